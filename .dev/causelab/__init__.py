@@ -1,0 +1,1 @@
+"""Causal-reasoning experiments in the browser, scored live against Bayesian models."""

@@ -1,0 +1,1 @@
+"""The Causelab platform: studies, storage, analysis, web pages and commands."""

@@ -1,0 +1,1 @@
+"""Scores, fits, tests and power: arrays in, results out."""

@@ -1,0 +1,19 @@
+"""The one kind of error that is meant for people to read."""
+
+
+class Refusal(Exception):
+    """A request that cannot be met. The message names the cause and the mend."""
+
+    status = 422
+
+
+class NotFound(Refusal):
+    """The thing asked for does not exist."""
+
+    status = 404
+
+
+class Conflict(Refusal):
+    """The request contradicts what is already stored."""
+
+    status = 409

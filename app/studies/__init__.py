@@ -1,0 +1,1 @@
+"""The study format, the paradigms, and the plans built from them."""

@@ -1,0 +1,1 @@
+"""The cognitive models, as pure functions."""
