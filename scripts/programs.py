@@ -1,0 +1,30 @@
+"""Where the programs that the tests need are on this machine."""
+
+import os
+import shutil
+from pathlib import Path
+
+TOOLS = Path(__file__).resolve().parent.parent / ".tools"
+
+# Debian and Ubuntu, Fedora, Homebrew and Postgres.app keep the server's programs off the PATH.
+POSTGRES_FOLDERS = (
+    "usr/lib/postgresql/*/bin",
+    "usr/pgsql-*/bin",
+    "opt/homebrew/opt/postgresql*/bin",
+    "usr/local/opt/postgresql*/bin",
+    "Applications/Postgres.app/Contents/Versions/*/bin",
+)
+
+
+def find_postgres() -> Path | None:
+    """The folder that holds initdb and pg_ctl."""
+    folders = [Path(folder) for folder in os.get_exec_path()]
+    for pattern in POSTGRES_FOLDERS:
+        folders += sorted(Path("/").glob(pattern), reverse=True)
+    return next((folder for folder in folders if shutil.which("initdb", path=folder)), None)
+
+
+def find_chromium() -> str | None:
+    """A Chromium on the PATH."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
