@@ -1,0 +1,1 @@
+"""Figures: Vega-Lite specs, and their rendering as SVG, PDF or PNG."""
