@@ -1,0 +1,1 @@
+"""Statistical tests with their effect sizes. They know nothing of studies."""
