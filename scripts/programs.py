@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-TOOLS = Path(__file__).resolve().parent.parent / ".tools"
+OWN_POSTGRES = Path(__file__).resolve().parent.parent / ".tools" / "postgres"
 
 # Debian and Ubuntu, Fedora, Homebrew and Postgres.app keep the server's programs off the PATH.
 POSTGRES_FOLDERS = (
@@ -17,11 +17,12 @@ POSTGRES_FOLDERS = (
 
 
 def find_postgres() -> Path | None:
-    """The folder that holds initdb and pg_ctl."""
+    """The folder that holds the server, with initdb and pg_ctl."""
     folders = [Path(folder) for folder in os.get_exec_path()]
     for pattern in POSTGRES_FOLDERS:
         folders += sorted(Path("/").glob(pattern), reverse=True)
-    return next((folder for folder in folders if shutil.which("initdb", path=folder)), None)
+    folders.append(OWN_POSTGRES / "bin")
+    return next((folder for folder in folders if shutil.which("postgres", path=folder)), None)
 
 
 def find_chromium() -> str | None:
