@@ -17,3 +17,12 @@ class Conflict(Refusal):
     """The request contradicts what is already stored."""
 
     status = 409
+
+
+class Gone(Refusal):
+    """The participant withdrew, and nothing more can be stored for them."""
+
+    status = 410
+
+    def __init__(self) -> None:
+        super().__init__("This participant has withdrawn, and their answers are erased.")

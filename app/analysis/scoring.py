@@ -1,0 +1,93 @@
+"""Each model's predictions for a trial as it was shown."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from causelab.app.studies.design import Design, Levels
+from causelab.app.studies.paradigms import paradigm_named
+from causelab.app.studies.paradigms.base import ANSWER, Seen
+from causelab.app.studies.plan import Plan, Step, build_plan
+from causelab.app.studies.questions import Question
+from causelab.app.studies.records import Record, as_shown
+
+
+@dataclass(frozen=True, slots=True)
+class Predicted:
+    """One model's prediction for one question. With the unit `answer`, it is on its scale."""
+
+    question: str
+    model: str
+    prediction: float
+    unit: str
+    belief: float
+    category: str | None
+
+
+def seen(plan: Plan, position: int, records: Mapping[int, Record]) -> Seen[Any]:
+    """A trial and those it carries on from, as shown, or as planned where there is no record."""
+    step, record = plan[position], records.get(position)
+    assert step.paradigm and step.timeline
+    return Seen(
+        as_shown(step.timeline, record.viewing if record else None),
+        step.facts,
+        paradigm_named(step.paradigm).settings.model_validate(step.settings),
+        [seen(plan, earlier, records) for earlier in step.given],
+    )
+
+
+def modelled(step: Step) -> tuple[list[Question], list[Any]]:
+    """A step's questions that models predict, and what each is about."""
+    if not step.paradigm:
+        return [], []
+    questions = [question for question in step.questions if question.about is not None]
+    about = paradigm_named(step.paradigm).about
+    return questions, [about.model_validate(question.about) for question in questions]
+
+
+def predict(
+    models: Sequence[str], plan: Plan, position: int, records: Mapping[int, Record]
+) -> Iterator[Predicted]:
+    """The predictions for one step, from those of the models that make any."""
+    step = plan[position]
+    questions, abouts = modelled(step)
+    if not (questions and step.paradigm):
+        return
+    trial = seen(plan, position, records)
+    for model in paradigm_named(step.paradigm).models:
+        if model.id not in models:
+            continue
+        for question, made in zip(questions, model.predict(trial, abouts), strict=True):
+            if made is None:
+                continue
+            value, category = float(made.value), made.category
+            if made.unit == ANSWER:
+                low, high = question.span
+                value = low + value * (high - low)
+                category = category or question.categorise(value)
+            yield Predicted(question.id, model.id, value, made.unit, float(made.belief), category)
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A prediction for a trial as planned."""
+
+    condition: str
+    trial: str
+    levels: Levels
+    predicted: Predicted
+
+
+def planned_predictions(design: Design) -> list[Planned]:
+    """Every model's prediction for every trial of every condition, on one plan of each."""
+    rows: list[Planned] = []
+    done: set[tuple[str, str]] = set()
+    for group in design.groups:
+        for variant in range(len(design.variants)):
+            plan = build_plan(design, group, variant, seed=0)
+            for position, step in enumerate(plan):
+                if (step.condition, step.id) not in done:
+                    done.add((step.condition, step.id))
+                    made = predict(design.study.models, plan, position, {})
+                    rows += (Planned(step.condition, step.id, step.levels, each) for each in made)
+    return rows

@@ -1,0 +1,154 @@
+"""Connections and transactions that behave the same on Postgres and SQLite."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from sqlalchemy import Connection, Engine, create_engine, event, func, inspect, select, text
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, OperationalError
+
+from causelab.app.errors import Refusal
+from causelab.app.settings import Settings
+from causelab.app.store.tables import Table
+
+MIGRATIONS = Path(__file__).parents[2] / "migrations"
+_MIGRATION_LOCK = 0xCA05E1AB
+
+Unavailable = OperationalError
+"""Raised while the database cannot be reached."""
+
+
+class Database:
+    """A pool of connections."""
+
+    def __init__(self, url: str) -> None:
+        self.url = re.sub(r"^postgres(ql)?://", "postgresql+psycopg://", url)
+        self.is_postgres = self.url.startswith("postgresql+psycopg://")
+        try:
+            self.engine = _postgres(self.url) if self.is_postgres else _sqlite(self.url)
+        except (ArgumentError, ValueError):
+            raise Refusal(
+                "DATABASE_URL must look like postgresql://user:password@host/name. "
+                "Unset it to use SQLite."
+            ) from None
+
+    @classmethod
+    def open(cls, url: str | None = None) -> Self:
+        """Connect, by default as the environment says, and bring the schema up to date."""
+        database = cls(url or Settings.from_environment().database_url)
+        try:
+            database.migrate()
+        except Unavailable as error:
+            cause = str(error.orig).strip().splitlines()[0]
+            raise Refusal(f"Cannot use the database: {cause}. Check DATABASE_URL.") from None
+        return database
+
+    def single(self) -> Connection:
+        """A connection on which each statement commits by itself: the fewest round trips."""
+        return self.engine.connect()
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """A consistent snapshot, which blocks no writer."""
+        with self._transaction("REPEATABLE READ", "BEGIN") as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction that commits on leaving. SQLite takes its write lock at the start."""
+        with self._transaction("READ COMMITTED", "BEGIN IMMEDIATE") as connection:
+            yield connection
+
+    @contextmanager
+    def _transaction(self, isolation: str, sqlite_begin: str) -> Iterator[Connection]:
+        with self.engine.connect() as connection:
+            if self.is_postgres:
+                connection.execution_options(isolation_level=isolation)
+            else:
+                connection.exec_driver_sql(sqlite_begin)
+            yield connection
+            connection.commit()
+
+    def migrate(self) -> None:
+        """Apply any migrations that the database lacks."""
+        known = sorted(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+        with self.single() as connection:
+            versioned = inspect(connection).has_table("alembic_version")
+            current = versioned and connection.scalar(text("SELECT * FROM alembic_version"))
+        if current == known[-1]:
+            return
+        if current and current not in known:
+            raise Refusal("A newer Causelab made this database. Upgrade Causelab to open it.")
+
+        from alembic import command
+        from alembic.config import Config
+
+        with self.write() as connection:
+            if self.is_postgres:
+                connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+            command.upgrade(config, "head")
+
+    def ping(self) -> None:
+        """Raise `Unavailable` unless the database answers."""
+        with self.single() as connection:
+            connection.execute(select(1))
+
+    def close(self) -> None:
+        """Close the pool's connections. It opens new ones when next used."""
+        self.engine.dispose()
+
+
+def _postgres(url: str) -> Engine:
+    return create_engine(
+        url,
+        isolation_level="AUTOCOMMIT",
+        hide_parameters=True,
+        connect_args={"connect_timeout": 5},
+    )
+
+
+def _sqlite(url: str) -> Engine:
+    if not url.startswith("sqlite:///"):
+        raise ValueError("not a database that Causelab supports")
+    engine = create_engine(
+        url, hide_parameters=True, connect_args={"timeout": 30, "isolation_level": None}
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        for pragma in (
+            "journal_mode=WAL",
+            "synchronous=FULL",
+            "foreign_keys=ON",
+            "secure_delete=ON",
+        ):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def upsert(connection: Connection, table: type[Table]) -> postgresql.Insert | sqlite.Insert:
+    """An insert that has the `on_conflict_…` methods."""
+    return (postgresql if connection.dialect.name == "postgresql" else sqlite).insert(table)
+
+
+def insert_rows(connection: Connection, table: type[Table], rows: Sequence[Sequence[Any]]) -> None:
+    """Insert many rows of plain values, each in the order of the table's columns."""
+    if not rows:
+        return
+    columns = ", ".join(f'"{column.name}"' for column in table.__table__.columns)
+    if connection.dialect.name == "postgresql":
+        with connection.connection.cursor().copy(
+            f"COPY {table.__tablename__} ({columns}) FROM STDIN"
+        ) as copy:
+            for row in rows:
+                copy.write_row(row)
+    else:
+        marks = ", ".join("?" * len(rows[0]))
+        statement = f"INSERT INTO {table.__tablename__} ({columns}) VALUES ({marks})"
+        connection.exec_driver_sql(statement, list(rows))

@@ -1,0 +1,164 @@
+"""Participants and their plans."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields, replace
+from datetime import datetime, timedelta
+from typing import Any, overload
+
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select, text, update
+
+from causelab.app.store import places
+from causelab.app.store.database import upsert
+from causelab.app.store.places import Standing
+from causelab.app.store.tables import DERIVED, Participants, Plans, Records, Runs, now
+from causelab.app.studies.plan import Step
+
+
+@dataclass(frozen=True)
+class Participant(Standing):
+    """The columns of `participants` that the use cases work with."""
+
+    id: int
+    reference: str
+    run_id: int
+    seed: int
+    flags: str
+    steps: int
+    steps_done: int
+    recruiter: str | None
+    recruiter_id: str | None
+    completion_code: str
+    last_seen_at: datetime
+    ended_at: datetime | None
+    credit_due: datetime | None
+
+
+class StoredPlan(Sequence[Step]):
+    """A plan that parses each step only when it is asked for."""
+
+    def __init__(self, lines: str) -> None:
+        self._lines = lines.split("\n")
+        self._steps: dict[int, Step] = {}
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+        if isinstance(index, slice):
+            return [self[position] for position in range(len(self))[index]]
+        if index not in self._steps:
+            self._steps[index] = Step.model_validate_json(self._lines[index])
+        return self._steps[index]
+
+
+_COLUMNS = [getattr(Participants, field.name) for field in fields(Participant)]
+_PEOPLE = select(*_COLUMNS)
+_BY_TOKEN = _PEOPLE.where(Participants.token_hash == bindparam("hash"))
+_BY_IDS = _PEOPLE.where(Participants.id.in_(bindparam("ids", expanding=True)))
+_PLAN_BY_TOKEN = (
+    select(Participants.id, Plans.steps)
+    .outerjoin(Plans)
+    .where(Participants.token_hash == bindparam("hash"))
+)
+_PLANS = select(Plans).where(Plans.participant_id.in_(bindparam("ids", expanding=True)))
+_ADD = insert(Participants).returning(*_COLUMNS)
+_CHANGING = ("state", "exclusion", "flags", "steps_done", "last_seen_at", "ended_at", "credit_due")
+_CHANGE = update(Participants).where(Participants.id == bindparam("who"))
+
+
+def by_token(connection: Connection, token_hash: str) -> Participant | None:
+    """The person who holds a token."""
+    row = connection.execute(_BY_TOKEN, {"hash": token_hash}).first()
+    return Participant(*row) if row else None
+
+
+def by_reference(connection: Connection, reference: str) -> Participant | None:
+    """The person with this reference."""
+    row = connection.execute(_PEOPLE.where(Participants.reference == reference)).first()
+    return Participant(*row) if row else None
+
+
+def by_ids(connection: Connection, ids: Collection[int]) -> list[Participant]:
+    """The people with these ids."""
+    return [Participant(*row) for row in connection.execute(_BY_IDS, {"ids": list(ids)})]
+
+
+def by_recruiter_id(
+    connection: Connection, run_id: int, recruiter: str, recruiter_id: str
+) -> Participant | None:
+    """The person whom a recruiter knows by this id."""
+    wanted = _PEOPLE.filter_by(run_id=run_id, recruiter=recruiter, recruiter_id=recruiter_id)
+    row = connection.execute(wanted).first()
+    return Participant(*row) if row else None
+
+
+def add(connection: Connection, columns: dict[str, Any]) -> Participant:
+    """Add a person to a locked run, and count them in their cell."""
+    person = Participant(*connection.execute(_ADD, columns).one())
+    places.recount(connection, person.run_id, [], [person])
+    return person
+
+
+def change(
+    connection: Connection, run_id: int, before: Sequence[Participant], after: Sequence[Participant]
+) -> None:
+    """Store changes to people who were read after their run was locked, and recount their cells."""
+    if after:
+        rows = [{"who": p.id} | {name: getattr(p, name) for name in _CHANGING} for p in after]
+        connection.execute(_CHANGE, rows)
+        places.recount(connection, run_id, before, after)
+
+
+def add_plan(connection: Connection, participant_id: int, plan: Sequence[Step]) -> bool:
+    """Store a plan, unless the person has one. Says whether it did."""
+    steps = "\n".join(step.model_dump_json(exclude_defaults=True) for step in plan)
+    adding = upsert(connection, Plans).on_conflict_do_nothing().returning(Plans.participant_id)
+    return bool(connection.scalar(adding, {"participant_id": participant_id, "steps": steps}))
+
+
+def plans_of(connection: Connection, ids: Collection[int]) -> dict[int, StoredPlan]:
+    """The plans of these people, but for any who were erased."""
+    return {who: StoredPlan(steps) for who, steps in connection.execute(_PLANS, {"ids": list(ids)})}
+
+
+def plan_by_token(connection: Connection, token_hash: str) -> tuple[int, StoredPlan | None] | None:
+    """The id and plan of the person who holds a token."""
+    row = connection.execute(_PLAN_BY_TOKEN, {"hash": token_hash}).first()
+    return (row.id, StoredPlan(row.steps) if row.steps else None) if row else None
+
+
+def silent(connection: Connection, run_id: int, minutes: float) -> list[Participant]:
+    """People still working who have sent nothing for this long."""
+    unscored = exists().where(Records.participant_id == Participants.id, Records.due.is_not(None))
+    wanted = _PEOPLE.where(
+        _WORKING,
+        Participants.last_seen_at < now() - timedelta(minutes=minutes),
+        Participants.run_id == run_id,
+        ~unscored,
+    )
+    return [Participant(*row) for row in connection.execute(wanted.limit(1000))]
+
+
+def leases(connection: Connection) -> dict[int, float]:
+    """The minutes of each run's lease."""
+    return dict(connection.execute(select(Runs.id, Runs.lease_minutes)).tuples().all())
+
+
+# As a literal, so that the planner can tell that the partial index applies.
+_WORKING = text("participants.state = 'working'")
+
+
+def erase(connection: Connection, person: Participant, recruiter_id: bool) -> None:
+    """Delete a person's plan, records, codes and scores, and leave them counted as withdrawn."""
+    connection.execute(delete(Plans).where(Plans.participant_id == person.id))
+    for table in DERIVED:
+        connection.execute(delete(table).where(table.participant_id == person.id))
+    withdrawn = replace(person, state="withdrawn", exclusion=None, flags="", steps_done=0)
+    change(connection, person.run_id, [person], [replace(withdrawn, ended_at=now())])
+    blank = ["window_width", "window_height", "pixel_ratio", "touch"]
+    blank += ["recruiter_id", "recruiter_session", "credit_due"] if recruiter_id else []
+    connection.execute(_CHANGE, {"who": person.id} | dict.fromkeys(blank))

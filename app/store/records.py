@@ -1,0 +1,123 @@
+"""Records, the queue of those still to be scored, and the rows derived from them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime, timedelta
+from functools import cache
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    Insert,
+    bindparam,
+    delete,
+    literal,
+    select,
+    tuple_,
+    update,
+)
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import IntegrityError
+
+from causelab.app.errors import Conflict, Gone
+from causelab.app.store.database import insert_rows
+from causelab.app.store.tables import DERIVED, Participants, Records, Table, now
+from causelab.app.studies.records import Record
+
+Key = tuple[int, int]
+"""A participant's id and a step's position."""
+Rows = Mapping[type[Table], Sequence[Sequence[Any]]]
+
+_KEY = tuple_(Records.participant_id, Records.step)
+_OF_PEOPLE = Records.participant_id.in_(bindparam("ids", expanding=True))
+_BODIES = select(Records.participant_id, Records.step, Records.body).where(_OF_PEOPLE)
+
+
+@cache
+def _adding(dialect: str) -> Insert:
+    insert = (postgresql if dialect == "postgresql" else sqlite).insert(Records)
+    return insert.on_conflict_do_nothing().returning(Records.step)
+
+
+def add(connection: Connection, participant_id: int, step: int, record: Record) -> None:
+    """Store a record in one statement. A repeat changes nothing, and a different one is refused."""
+    body, received = record.model_dump_json(exclude_defaults=True), now()
+    key = {"participant_id": participant_id, "step": step}
+    row = key | {"body": body, "received_at": received, "due": received}
+    try:
+        if connection.execute(_adding(connection.dialect.name), row).all():
+            return
+    except IntegrityError:
+        raise Gone from None
+    if connection.scalar(select(Records.body).filter_by(**key)) != body:
+        raise Conflict(f"Step {step} already has another record, which stands.")
+
+
+def bodies_of(connection: Connection, ids: Collection[int]) -> dict[int, dict[int, str]]:
+    """The stored JSON of these people's records, by person and step."""
+    bodies: dict[int, dict[int, str]] = defaultdict(dict)
+    for who, step, body in connection.execute(_BODIES, {"ids": list(ids)}):
+        bodies[who][step] = body
+    return bodies
+
+
+def records_of(connection: Connection, participant_id: int) -> dict[int, Record]:
+    """One person's records, by step."""
+    bodies = bodies_of(connection, [participant_id])[participant_id]
+    return {step: Record.model_validate_json(body) for step, body in bodies.items()}
+
+
+def claim(
+    connection: Connection, most: int, patience: timedelta
+) -> tuple[datetime, dict[Key, datetime]]:
+    """Take due records, with when each arrived. They fall due again unless released in time."""
+    until = now() + patience
+    due = (
+        select(Records.participant_id, Records.step)
+        .where(Records.due <= now())
+        .order_by(Records.due)
+        .limit(most)
+        .with_for_update(skip_locked=True)
+    )
+    taken = update(Records).where(_KEY.in_(due)).values(due=until)
+    rows = connection.execute(taken.returning(*_KEY.clauses, Records.received_at))
+    return until, {(who, step): received for who, step, received in rows}
+
+
+def any_due(connection: Connection) -> bool:
+    """Whether a record waits for a scorer."""
+    return connection.scalar(select(Records.step).where(Records.due <= now()).limit(1)) is not None
+
+
+def release(connection: Connection, keys: Collection[Key], until: datetime) -> set[Key]:
+    """Mark records as scored, and return those on which the claim still held."""
+    wanted = update(Records).where(*_among(Records, keys), Records.due == until).values(due=None)
+    return {(who, step) for who, step in connection.execute(wanted.returning(*_KEY.clauses))}
+
+
+def requeue(connection: Connection, keys: Collection[Key]) -> None:
+    """Have these records scored again."""
+    if keys:
+        connection.execute(update(Records).where(*_among(Records, keys)).values(due=now()))
+
+
+def requeue_run(connection: Connection, run_id: int) -> int:
+    """Have all of a run's records scored again, and return their number."""
+    people = select(Participants.id).where(Participants.run_id == run_id)
+    again = update(Records).where(Records.participant_id.in_(people)).values(due=now())
+    return connection.execute(again).rowcount
+
+
+def replace_derived(connection: Connection, keys: Collection[Key], rows: Rows) -> None:
+    """Replace everything derived from these records."""
+    for table in DERIVED:
+        connection.execute(delete(table).where(*_among(table, keys)))
+        insert_rows(connection, table, rows[table])
+
+
+def _among(table: Any, keys: Collection[Key]) -> tuple[Any, Any]:
+    # Neither database plans a long list of pairs well; a list of people uses the index.
+    packed = table.participant_id * literal(1000, BigInteger) + table.step
+    people = table.participant_id.in_({who for who, _ in keys})
+    return people, packed.in_([who * 1000 + step for who, step in keys])
