@@ -1,0 +1,107 @@
+"""The likelihood of the events if a given set of objects has the power, on a grid of parameters.
+
+Grids have the axes (background, strength, shape, mean).
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+
+from causelab.models.events.episodes import Delays
+from causelab.models.events.families import Family, Sample
+from causelab.models.events.priors import Priors
+from causelab.models.events.quadrature import TINY, Array, Axis
+
+BLOCK = 12  # this many rates can be multiplied without overflow, and share one logarithm
+
+
+class Likelihood:
+    """The probability density of the events and demonstrations, given who has the power."""
+
+    def __init__(
+        self, family: Family, causes: Collection[str], delays: Delays, demonstrated: Sequence[float]
+    ) -> None:
+        self.family, self.duration = family, delays.duration
+        pending = [
+            tuple([delay for name, delay in effect.items() if name in causes])
+            for effect in delays.effects
+        ]
+        paired = [row for row in pending if row]
+        waits = [(wait,) for name in causes for wait in delays.waits[name]]
+        self.unexplained = len(pending) - len(paired)
+        self.paired, self.waits = list(_blocks(paired)), list(_blocks(waits))
+        self.sample = Sample(demonstrated, [d for row in paired + waits for d in row], len(paired))
+
+    def __call__(self, background: Array, strength: Array, shape: Array, mean: Array) -> Array:
+        """The log likelihood at every combination of the parameters."""
+        family, shown = self.family, self.sample.demonstrated
+        rate, q, k = background[:, None, None, None], strength[:, None, None], shape[:, None]
+        total = self.unexplained * np.log(rate) - rate * self.duration
+        rest = np.zeros((len(strength), len(shape), len(mean)))
+        if shown:
+            rest += family.log_density(np.array(shown)[:, None, None], mean, k).sum(axis=0)
+            rest += len(shown) * np.log(q)
+        for repeats, delays in self.waits:
+            rest += repeats * np.log(_survival(family, delays, q, k, mean)).sum(axis=(0, 1))
+        for repeats, delays in self.paired:
+            survival = _survival(family, delays, q, k, mean)
+            rest += repeats * np.log(survival).sum(axis=(0, 1))
+            first, *others = _hazard(family, delays, q, k, mean, survival).sum(axis=1)
+            product = rate + first
+            for hazard in others:
+                product *= rate + hazard
+            total = total + repeats * np.log(product, out=product)
+        return total + rest
+
+    def boxes(self, priors: Priors) -> list[list[Axis]]:
+        """The boxes of parameters to integrate over."""
+        axes = [self._background_axis(priors), self._strength_axis(priors)]
+        return [[*axes, *region] for region in self.family.regions(priors, self.sample)]
+
+    def _background_axis(self, priors: Priors) -> Axis:
+        """The background's range, less the rates too high for so few effects."""
+        low, high = priors.background
+        effects, top = self.unexplained + self.sample.pairs, high
+        if self.duration:
+            likeliest = max(low, effects / self.duration)
+            top = min(high, likeliest + (5 * math.sqrt(effects) + 14) / self.duration)
+        deviations = 2 * math.sqrt(self.duration) * (math.sqrt(top) - math.sqrt(low))
+        order = min(3 + math.ceil(deviations), 10)
+        return Axis(low, top, lambda _: -math.log(high - low), order)
+
+    def _strength_axis(self, priors: Priors) -> Axis:
+        low, high = priors.strength
+        degree = len(self.sample.observed) + len(self.sample.demonstrated)
+        order = min(degree // 2 + 1, 8)
+        return Axis(low, high, lambda _: -math.log(high - low), order, degree=degree)
+
+
+def hazards(
+    family: Family, delays: Sequence[float], strength: Array, shape: Array, mean: Array
+) -> Array:
+    """q f(d) / S(d), the rate at which each pending entry sets off an effect, on the grid."""
+    grid = np.array(delays)[:, None, None, None], strength[:, None, None], shape[:, None], mean
+    return _hazard(family, *grid, _survival(family, *grid))
+
+
+def _survival(family: Family, delay: Array, q: Array, shape: Array, mean: Array) -> Array:
+    """S(d) = 1 - q F(d), written so that it stays exact when q is 1."""
+    return q * family.survival(delay, mean, shape) + (1 - q + TINY)
+
+
+def _hazard(
+    family: Family, delay: Array, q: Array, shape: Array, mean: Array, survival: Array
+) -> Array:
+    return q * np.exp(family.log_density(delay, mean, shape)) / survival
+
+
+def _blocks(rows: Sequence[tuple[float, ...]]) -> Iterator[tuple[int, Array]]:
+    """The distinct rows in blocks of one length, each with how often its rows occur."""
+    alike = defaultdict(list)
+    for row, repeats in Counter(rows).items():
+        alike[repeats, len(row)].append(row)
+    for (repeats, _), group in alike.items():
+        for start in range(0, len(group), BLOCK):
+            yield repeats, np.array(group[start : start + BLOCK])[:, :, None, None, None]

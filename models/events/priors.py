@@ -1,0 +1,95 @@
+"""What the learner believes before any event, and the choices that the papers leave open."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+Range = tuple[float, float]
+MeanPrior = Literal["uniform", "log-uniform"]
+FamilyName = Literal["gamma", "exponential", "normal", "uniform"]
+
+SMALLEST, LARGEST = 1e-18, 1e18
+
+
+@dataclass(frozen=True)
+class Priors:
+    """Ranges of the parameters, each uniform unless said. Equal bounds fix a value."""
+
+    #: The mean delay, in seconds.
+    mean: Range = (0.1, 10.0)
+    #: The delay's shape: its SD is its mean over the square root of this.
+    shape: Range = (1.0, 21.0)
+    #: The chance that an entry of an object with the power sets off an effect.
+    strength: Range = (0.1, 0.9)
+    #: Effects a second that no object causes.
+    background: Range = (0.05, 0.2)
+    mean_prior: MeanPrior = "uniform"
+    #: The delay's family, or several with their prior weights.
+    family: FamilyName | Mapping[FamilyName, float] = "gamma"
+    #: A shorter delay counts as this many seconds.
+    floor: float = 1 / 60
+    #: Whether an entry still pending at the end counts against its object.
+    count_unfinished: bool = True
+
+    def __post_init__(self) -> None:
+        check_range("mean", self.mean, SMALLEST, LARGEST)
+        check_range("shape", self.shape, 0.01, 10_000)
+        check_range("strength", self.strength, 0, 1)
+        check_range("background", self.background, 0, LARGEST)
+        check_positive("strength's upper bound", self.strength[1])
+        check_positive("background's upper bound", self.background[1])
+        check_positive("floor", self.floor)
+        if self.mean_prior not in get_args(MeanPrior):
+            raise ValueError(
+                f"The mean's prior is uniform or log-uniform, not {self.mean_prior!r}."
+            )
+        if not self.family:
+            raise ValueError("Name at least one delay family.")
+        for name, weight in self.families.items():
+            if name not in get_args(FamilyName):
+                known = ", ".join(get_args(FamilyName))
+                raise ValueError(f"There is no delay family {name!r}. Choose from {known}.")
+            check_positive(f"weight of the {name} family", weight)
+
+    @property
+    def families(self) -> Mapping[FamilyName, float]:
+        """Each delay family's prior weight."""
+        return {self.family: 1.0} if isinstance(self.family, str) else self.family
+
+
+@dataclass(frozen=True)
+class RivalSettings:
+    """The rivals' own settings. Times are in seconds."""
+
+    #: fixed-delay: the mean of the exponential prior on the delay.
+    expected_delay: float = 1.0
+    #: fixed-delay: the SD of a delay around the fixed one.
+    tolerance: float = 0.05
+    #: scalar-expectancy: the delay's SD as a fraction of its mean.
+    weber_fraction: float = 0.15
+    #: contingency: the range of slice widths.
+    widths: Range = (0.1, 10.0)
+    #: delta-p, causal-power, chi-square, causal-support: the one slice width.
+    window: float = 5.0
+
+    def __post_init__(self) -> None:
+        check_range("widths", self.widths, SMALLEST, LARGEST)
+        for name in ("expected_delay", "tolerance", "weber_fraction", "window"):
+            check_positive(name.replace("_", " "), getattr(self, name))
+
+
+def check_range(name: str, bounds: Range, least: float, most: float) -> None:
+    """Refuse bounds that are out of order or out of range."""
+    low, high = bounds
+    if not least <= low <= high <= most:
+        raise ValueError(
+            f"The {name} needs a lower and then an upper bound, from {least:g} to {most:g}, "
+            f"not {low:g} and {high:g}."
+        )
+
+
+def check_positive(name: str, value: float) -> None:
+    """Refuse a value that is zero, negative, infinite or no number."""
+    if not SMALLEST <= value < math.inf:
+        raise ValueError(f"The {name} must be a number above 0, not {value:g}.")

@@ -1,0 +1,178 @@
+"""Gauss-Legendre integration over a box, on a grid that follows the integrand and checks itself.
+
+A rule resolves a peak when the logarithm of the nodes' masses bends little from node to node: a
+second difference of b leaves a relative error near 2 exp(-2 pi^2 / b). Each axis is judged on its
+marginal. Until all pass, each sheds the range that holds no mass, and takes the nodes it needs.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache, reduce
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+TOLERANCE = 2e-4  # the estimated relative error allowed to each axis
+TARGET_BEND = 1.5  # what a refined axis aims for
+EMPTY = 1e-4  # a density, against the axis's mean density, under which a range is shed
+LEAKING = 2e-3  # the density at a shed edge over which the range is taken back
+PANEL = 96  # longer rules are made of panels of at most this many nodes
+MAX_PASSES = 30
+MAX_NODES = 8_000_000
+TINY = 1e-300
+
+
+class Unresolved(ArithmeticError):
+    """The integrand is too sharp for the largest grid."""
+
+
+class Axis(NamedTuple):
+    """A parameter's range, its log prior density, and the nodes to start with."""
+
+    low: float
+    high: float
+    log_prior: Callable[[Array], Array | float] = lambda _: 0.0
+    order: int = 1
+    logarithmic: bool = False
+    #: The integrand's degree along this axis, if it is a polynomial: a high order is then exact.
+    degree: float = math.inf
+
+    def rule(self) -> tuple[Array, Array]:
+        """The nodes, and the logarithms of their weights under the prior."""
+        if self.low == self.high:
+            return np.array([self.low], dtype=float), np.zeros(1)
+        unit, log_weights, _ = _unit_rule(self.order)
+        if self.logarithmic:
+            span = math.log(self.high / self.low)
+            logs = unit * span + math.log(self.low)
+            nodes = np.exp(logs)
+            return nodes, log_weights + logs + (math.log(span) + self.log_prior(nodes))
+        nodes = unit * (self.high - self.low) + self.low
+        return nodes, log_weights + (math.log(self.high - self.low) + self.log_prior(nodes))
+
+    def at(self, fraction: float) -> float:
+        """The value that far along the axis."""
+        if self.logarithmic:
+            return self.low * math.pow(self.high / self.low, fraction)
+        return self.low + fraction * (self.high - self.low)
+
+
+class Integral(NamedTuple):
+    """An integral's logarithm, the nodes of its final grid, and each node's share of it."""
+
+    log_value: float
+    nodes: Sequence[Array]
+    shares: Array
+
+    def marginal(self, axis: int) -> Array:
+        """The shares, summed over the other axes."""
+        marginal: Array = np.einsum(self.shares, range(self.shares.ndim), [axis])
+        return marginal
+
+
+def integrate(log_integrand: Callable[..., Array], box: Sequence[Axis]) -> Integral:
+    """Integrate under the axes' priors. `log_integrand` maps their nodes to a grid of values."""
+    axes = box
+    for _ in range(MAX_PASSES):
+        nodes, log_weights = zip(*(axis.rule() for axis in axes), strict=True)
+        masses = reduce(np.add.outer, log_weights)
+        masses += log_integrand(*nodes)
+        peak = float(masses.max())
+        if peak == -math.inf:
+            return Integral(peak, nodes, np.zeros_like(masses))
+        masses -= peak
+        np.exp(masses, out=masses)
+        total = masses.sum()
+        masses *= 1 / total
+        integral = Integral(peak + math.log(total), nodes, masses)
+        profiles = {
+            index: _Profile(axis, box[index], integral.marginal(index))
+            for index, axis in enumerate(axes)
+            if axis.low < axis.high and (axis.degree >= 2 * axis.order or axis is not box[index])
+        }
+        if all(profile.settled for profile in profiles.values()):
+            return integral
+        # A coarse axis can misjudge any range's mass by this many nats.
+        doubt = sum(profile.peak_bend() for profile in profiles.values()) / 4
+        axes = [profiles[i].refined(doubt) if i in profiles else a for i, a in enumerate(axes)]
+        if math.prod(axis.order for axis in axes) > MAX_NODES:
+            break
+    raise Unresolved("The posterior is too sharp to integrate: narrow the priors.")
+
+
+class _Profile:
+    """How one axis's marginal lies on its nodes."""
+
+    def __init__(self, axis: Axis, whole: Axis, shares: Array) -> None:
+        self.axis, self.whole = axis, whole
+        self.logs: list[float] = np.log(shares + TINY).tolist()
+        weights = _unit_rule(axis.order)[2]
+        self.leaks_low = axis.low > whole.low and shares[0] > LEAKING * weights[0]
+        self.leaks_high = axis.high < whole.high and shares[-1] > LEAKING * weights[-1]
+        self.resolved = axis.degree < 2 * len(shares) or self._error() < TOLERANCE
+        self.settled = self.resolved and not (self.leaks_low or self.leaks_high)
+
+    def _bend(self, node: int) -> float:
+        middle = min(max(node, 1), len(self.logs) - 2)
+        return abs(2 * self.logs[middle] - self.logs[middle - 1] - self.logs[middle + 1])
+
+    def _heights(self) -> list[float]:
+        """The log shares, with each local peak raised to the top that may hide between nodes."""
+        logs = self.logs
+        heights = logs.copy()
+        for node, (before, here, after) in enumerate(zip(logs, logs[1:], logs[2:], strict=False)):
+            if before < here > after:
+                heights[node + 1] += (after - before) ** 2 / (8 * (2 * here - before - after))
+        return heights
+
+    def _error(self) -> float:
+        return 2 * sum(
+            math.exp(height - 2 * math.pi**2 / bend)
+            for node, height in enumerate(self._heights())
+            if height > -12 and (bend := self._bend(node)) > 1
+        )
+
+    def peak_bend(self) -> float:
+        """The bend at the heaviest node."""
+        return self._bend(self.logs.index(max(self.logs)))
+
+    def refined(self, doubt: float) -> Axis:
+        """The axis for the next pass."""
+        axis, whole, heights = self.axis, self.whole, self._heights()
+        if self.leaks_low or self.leaks_high:
+            low = max(axis.at(-0.5), whole.low) if self.leaks_low else axis.low
+            high = min(axis.at(1.5), whole.high) if self.leaks_high else axis.high
+            return axis._replace(low=low, high=high, order=math.ceil(axis.order * 1.4))
+        unit, log_weights, _ = _unit_rule(axis.order)
+        held = np.flatnonzero(heights - log_weights > math.log(EMPTY) - doubt)
+        before, after = int(held[0]) - 1, int(held[-1]) + 1
+        low = axis.at(unit[before]) if before >= 0 else axis.low
+        high = axis.at(unit[after]) if after < len(unit) else axis.high
+        # A rule's nodes are pi / 2 times sparser in its middle than on average.
+        order = min(len(unit), (after - before) * math.pi / 2)
+        if not self.resolved:
+            bend = max(
+                self._bend(node)
+                for node, height in enumerate(heights)
+                if height > -3.5 or height == max(heights)
+            )
+            order *= max(math.sqrt(bend / TARGET_BEND), 1.25)
+        elif order == len(unit):
+            return axis
+        return axis._replace(low=low, high=high, order=math.ceil(min(order, 2 * len(unit) + 4)))
+
+
+@cache
+def _unit_rule(order: int) -> tuple[Array, Array, Array]:
+    """At least `order` nodes on (0, 1), with their weights' logarithms and their weights."""
+    panels = math.ceil(order / PANEL)
+    nodes, weights = np.polynomial.legendre.leggauss(math.ceil(order / panels))
+    weights = np.tile(weights / (2 * panels), panels)
+    return (
+        np.add.outer(np.arange(panels), (nodes + 1) / 2).ravel() / panels,
+        np.log(weights),
+        weights,
+    )
