@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import betaln
 
 
 class Table(NamedTuple):
@@ -55,13 +54,15 @@ def causal_support(table: Table) -> float:
 def causal_supports(*cells: ArrayLike) -> NDArray[np.float64]:
     """`causal_support` of many tables, given as four arrays in the order of `Table`."""
     a, b, c, d = (np.asarray(cell, dtype=float) for cell in cells)
-    # Given that the cause made j of its a effects, both strengths have beta integrals.
-    j = np.arange(a.max() + 1)[:, None]
-    rest = np.maximum(a - j, 0)
-    ways = -np.log(a + 1) - betaln(j + 1, rest + 1)
-    terms = ways + betaln(j + 1, rest + b + 1) + betaln(rest + c + 1, b + d + 1)
-    linked: NDArray[np.float64] = np.logaddexp.reduce(np.where(j <= a, terms, -np.inf))
-    return linked - betaln(a + c + 1, b + d + 1)
+    # Given that the cause made j of its a effects, both strengths have beta integrals. The term
+    # for j = 0 is 1 / (a + b + 1), and each further term is the last one times a ratio.
+    left = a - np.arange(a.max())[:, None]
+    rest = np.maximum(left, 1)
+    ratios = rest * (rest + (b + c + d + 1)) / ((rest + b) * (rest + c))
+    terms = np.where(left > 0, np.log(ratios).cumsum(axis=0), -np.inf)
+    peak = terms.max(axis=0, initial=0)
+    total: NDArray[np.float64] = np.exp(-peak) + np.exp(terms - peak).sum(axis=0)
+    return peak + np.log(total / (a + b + 1))
 
 
 def _checked(table: Table) -> Table:

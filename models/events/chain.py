@@ -1,18 +1,19 @@
 """The event-based model: which objects have the power, and what set off each effect."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
 from causelab.models.events.episodes import BACKGROUND, Delays, Episode, delays_of
-from causelab.models.events.families import FAMILIES, Family
-from causelab.models.events.likelihood import Likelihood, hazards
+from causelab.models.events.families import Family, family_of
+from causelab.models.events.likelihood import Likelihood, hazards, log_background
 from causelab.models.events.priors import Priors
-from causelab.models.events.quadrature import Array, Integral, integrate
+from causelab.models.events.quadrature import Array, Integral
 
 Parameter = Literal["background", "strength", "shape", "mean"]
 
@@ -22,12 +23,12 @@ NEGLIGIBLE = 1e-9
 
 
 class Part(NamedTuple):
-    """One term of the evidence: a set of causes, a delay family and a box of parameters."""
+    """One term of the evidence: a set of causes and a delay family."""
 
     causes: frozenset[str]
     family: Family
     log_mass: float
-    grid: Integral
+    grids: Callable[[], Sequence[Integral]]
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Posterior:
     """What to believe after the events."""
 
     delays: Delays
+    priors: Priors
     parts: Sequence[Part]
 
     @property
@@ -54,18 +56,18 @@ class Posterior:
     @property
     def hypotheses(self) -> dict[frozenset[str], float]:
         """The probability that exactly these objects have the power."""
-        found = dict.fromkeys((part.causes for part in self.parts), 0.0)
-        for weight, part in self._weighted():
-            found[part.causes] += weight
-        return found
+        return {
+            causes: self._probability(part for part in self.parts if part.causes == causes)
+            for causes in dict.fromkeys(part.causes for part in self.parts)
+        }
 
     @property
     def families(self) -> dict[str, float]:
         """The probability of each delay family in the prior."""
+        named = {name: family_of(name, self.priors.tolerance) for name in self.priors.families}
         return {
-            name: math.exp(_log_mass(parts) - self.log_evidence)
-            for name, family in FAMILIES.items()
-            if (parts := [part for part in self.parts if part.family is family])
+            name: self._probability(part for part in self.parts if part.family == family)
+            for name, family in named.items()
         }
 
     def attribution(self, last: int | None = None) -> list[dict[str, float]]:
@@ -73,13 +75,13 @@ class Posterior:
         effects = self.delays.effects
         effects = effects if last is None else effects[max(len(effects) - last, 0) :]
         found = {tuple(e.items()): dict.fromkeys(self.delays.waits, 0.0) for e in effects}
-        for weight, part in self._weighted():
-            background, *others = part.grid.nodes
+        for weight, part, grid in self._grids:
+            background, *others = grid.nodes
             for pending, shares in found.items():
                 if active := {name: delay for name, delay in pending if name in part.causes}:
                     rates = hazards(part.family, list(active.values()), *others)
                     total = np.add.outer(background, rates.sum(axis=0))
-                    per_rate = (part.grid.shares / total).sum(axis=0)
+                    per_rate = (grid.shares / total).sum(axis=0)
                     for name, rate in zip(active, rates, strict=True):
                         shares[name] += weight * float((per_rate * rate).sum())
         rows = (found[tuple(effect.items())] for effect in effects)
@@ -87,9 +89,9 @@ class Posterior:
 
     def marginal(self, parameter: Parameter) -> tuple[Array, Array]:
         """A parameter's posterior, as rising values and the probabilities that they stand for."""
-        axis, parts = get_args(Parameter).index(parameter), self._weighted()
-        values = np.concatenate([part.grid.nodes[axis] for _, part in parts])
-        shares = np.concatenate([weight * part.grid.marginal(axis) for weight, part in parts])
+        axis = get_args(Parameter).index(parameter)
+        values = np.concatenate([grid.nodes[axis] for *_, grid in self._grids])
+        shares = np.concatenate([weight * grid.marginal(axis) for weight, _, grid in self._grids])
         values, places = np.unique(values, return_inverse=True)
         return values, np.bincount(places, shares).astype(float)
 
@@ -101,16 +103,25 @@ class Posterior:
         """The density of the next caused delay, at each of these positive delays."""
         times = np.fromiter(delays, float)[:, None, None]
         density = np.zeros(len(times))
-        for weight, part in self._weighted():
-            *_, shape, mean = part.grid.nodes
+        for weight, part, grid in self._grids:
+            *_, shape, mean = grid.nodes
             curves = np.exp(part.family.log_density(times, mean, shape[:, None]))
-            density += weight * (curves * part.grid.shares.sum(axis=(0, 1))).sum(axis=(1, 2))
+            density += weight * (curves * grid.shares.sum(axis=(0, 1))).sum(axis=(1, 2))
         return density
 
-    def _weighted(self) -> list[tuple[float, Part]]:
-        total = self.log_evidence
-        weighted = ((math.exp(part.log_mass - total), part) for part in self.parts)
-        return [(weight, part) for weight, part in weighted if weight > NEGLIGIBLE]
+    def _probability(self, parts: Iterable[Part]) -> float:
+        return math.exp(_log_mass(parts) - self.log_evidence)
+
+    @cached_property
+    def _grids(self) -> list[tuple[float, Part, Integral]]:
+        """The grids that hold the posterior, each with its probability."""
+        found = []
+        for part in self.parts:
+            if (probability := self._probability([part])) > NEGLIGIBLE:
+                grids = part.grids()
+                total = _log_total(grids)
+                found += [(probability * math.exp(g.log_value - total), part, g) for g in grids]
+        return [entry for entry in found if entry[0] > NEGLIGIBLE]
 
 
 def infer(
@@ -122,7 +133,7 @@ def infer(
     >>> round(posterior.support["lure"], 2)
     -1.01
     """
-    families = {FAMILIES[name]: weight for name, weight in priors.families.items()}
+    families = {family_of(name, priors.tolerance): w for name, w in priors.families.items()}
     delays = delays_of(episodes, priors.floor, priors.count_unfinished)
     return posterior_of(delays, priors, demonstrated, families)
 
@@ -136,26 +147,50 @@ def posterior_of(
         raise ValueError(f"There are {len(names)} objects; the model takes at most {MAX_OBJECTS}.")
     if not all(0 <= delay < math.inf for delay in demonstrated):
         raise ValueError("A demonstrated delay must be a number of seconds, from 0 up.")
-    shown = [max(delay, priors.floor) for delay in demonstrated]
+    shown = tuple([max(delay, priors.floor) for delay in demonstrated])
     parts = []
     for size in range(len(names) + 1):
         # B(s + 1, N - s + 1): the rate at which objects have the power is uniform.
         prior = 1 / ((len(names) + 1) * math.comb(len(names), size) * sum(families.values()))
         for causes in map(frozenset, combinations(names, size)):
             for family, weight in families.items():
-                likelihood = Likelihood(family, causes, delays, shown)
-                for box in likelihood.boxes(priors):
-                    grid = integrate(likelihood, box)
-                    log_mass = math.log(prior * weight) + grid.log_value
-                    parts.append(Part(causes, family, log_mass, grid))
+                log_evidence, grids = _evidence(family, causes, delays, shown, priors)
+                parts.append(Part(causes, family, math.log(prior * weight) + log_evidence, grids))
     if _log_mass(parts) == -math.inf:
         raise ValueError("The priors rule out a demonstrated delay: widen the mean's range.")
-    return Posterior(delays, parts)
+    return Posterior(delays, priors, parts)
+
+
+def _evidence(
+    family: Family, causes: frozenset[str], delays: Delays, shown: tuple[float, ...], priors: Priors
+) -> tuple[float, Callable[[], Sequence[Integral]]]:
+    def integrals() -> list[Integral]:
+        return Likelihood(family, causes, delays, shown).integrals(priors)
+
+    if causes:
+        grids = integrals()
+        return _log_total(grids), lambda: grids
+    # With no cause the evidence is a product of two small integrals, and the grid can wait.
+    log_shown = _log_demonstrated(family, shown, priors) if shown else 0
+    return log_background(delays, priors) + log_shown, integrals
+
+
+@lru_cache(maxsize=4096)
+def _log_demonstrated(family: Family, shown: tuple[float, ...], priors: Priors) -> float:
+    """The evidence for the demonstrations alone, which all of one person's trials share."""
+    return _log_total(Likelihood(family, (), Delays(0, [], {}), shown).integrals(priors))
+
+
+def _log_total(grids: Iterable[Integral]) -> float:
+    return _log_sum([grid.log_value for grid in grids])
 
 
 def _log_mass(parts: Iterable[Part]) -> float:
-    logs = [part.log_mass for part in parts]
+    return _log_sum([part.log_mass for part in parts])
+
+
+def _log_sum(logs: Sequence[float]) -> float:
     peak = max(logs)
-    if peak == -math.inf:
+    if len(logs) == 1 or peak == -math.inf:
         return peak
     return peak + math.log(sum(math.exp(log - peak) for log in logs))

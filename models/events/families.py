@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -27,6 +27,7 @@ class Sample:
     pairs: int
 
 
+@dataclass(frozen=True)
 class Family(ABC):
     """A distribution of delays. The arrays broadcast against each other."""
 
@@ -44,24 +45,26 @@ class Family(ABC):
 
     def regions(self, priors: Priors, sample: Sample) -> list[tuple[Axis, Axis]]:
         """Axes of shape and mean that cover the prior, with a smooth likelihood inside each."""
-        count = min(max(sample.pairs + len(sample.demonstrated), 2), 5)
+        count = max(sample.pairs + len(sample.demonstrated), 2)
         low, high = priors.shape
-        order = 3 + math.ceil(math.log(high / low) * math.sqrt(count) / 2)
+        order = 3 + math.ceil(math.log(high / low) * math.sqrt(min(count, 12)) / 2)
         shape = Axis(low, high, lambda _: -math.log(high - low), order, logarithmic=True)
-        return [(shape, _mean_axis(priors, priors.mean, 1 / math.sqrt(max(high, 1) * count)))]
+        return [
+            (shape, _mean_axis(priors, priors.mean, 1 / math.sqrt(max(high, 1) * min(count, 5))))
+        ]
+
+
+def _mean_prior(priors: Priors) -> Callable[[Array], Array | float]:
+    low, high = priors.mean
+    if priors.mean_prior == "uniform":
+        return lambda _: -math.log(high - low)
+    return lambda mean: -np.log(mean * math.log(high / low))
 
 
 def _mean_axis(priors: Priors, bounds: Range, peak_width: float) -> Axis:
     """An axis whose first nodes can see a peak of the given SD in log time."""
-    low, high = priors.mean
-
-    def log_prior(mean: Array) -> Array | float:
-        if priors.mean_prior == "uniform":
-            return -math.log(high - low)
-        return -np.log(mean * math.log(high / low))
-
     order = 4 + math.ceil(math.log(bounds[1] / bounds[0]) / peak_width)
-    return Axis(*bounds, log_prior, order, logarithmic=True)
+    return Axis(*bounds, _mean_prior(priors), order, logarithmic=True)
 
 
 class Gamma(Family):
@@ -138,40 +141,74 @@ class Uniform(Family):
 
 
 @dataclass(frozen=True)
-class FixedDelay(Normal):
-    """One delay, met within a tolerance, under an exponential prior in place of a range."""
+class Fixed(Normal):
+    """Always the same delay, met within a tolerance. It has no shape."""
 
-    expected: float
     tolerance: float
 
     def deviation(self, mean: Array, shape: Array) -> Array:
         return np.array(self.tolerance)
 
     def regions(self, priors: Priors, sample: Sample) -> list[tuple[Axis, Axis]]:
-        # No range can matter whose prior is lower than the data could make up for.
-        best_ratio = 1 / (self.tolerance * max(priors.background[0], priors.background[1] / 100))
-        reach = 15 + len(sample.observed) * (math.log1p(best_ratio) + 5)
-        if shown := sample.demonstrated:
-            centre = (sum(shown) - self.tolerance**2 / self.expected) / len(shown)
-            radius = self.tolerance * math.sqrt(2 * reach / len(shown))
-            return [self._region(max(centre - radius, 0), max(centre, 0) + radius, len(shown) + 1)]
-        # The likelihood is flat except near an observed delay.
-        margin = 7 * self.tolerance
-        last = min(max(sample.observed, default=0), reach * self.expected) + margin
-        flat = Axis(last, last + 20 * self.expected, self._log_prior, 12)
-        return [self._region(0, last, 2), (NO_SHAPE, flat)]
+        # The likelihood is smooth except near the delays, so only there are the nodes close.
+        low, high = self._range(priors, sample)
+        shown, margin = sample.demonstrated, 7 * self.tolerance
+        if shown:
+            centre = min(max(sum(shown) / len(shown), low), high)
+            radius = self.tolerance * math.sqrt(2 * self._reach(priors, sample) / len(shown))
+            pieces = [(max(centre - radius, low), min(centre + radius, high), len(shown) + 1)]
+        else:
+            near = _merged((delay - margin, delay + margin) for delay in (0, *sample.observed))
+            edges = [low, *(min(max(edge, low), high) for edge in near), high]
+            spans = enumerate(pairwise(edges))
+            pieces = [(*span, 2 * (index % 2)) for index, span in spans if span[0] < span[1]]
+        return [(NO_SHAPE, self._axis(priors, *piece)) for piece in pieces or [(low, high, 0)]]
 
-    def _region(self, low: float, high: float, count: int) -> tuple[Axis, Axis]:
-        order = 4 + math.ceil(1.2 * (high - low) / self.tolerance * math.sqrt(count))
-        return NO_SHAPE, Axis(low, high, self._log_prior, order)
+    def _axis(self, priors: Priors, low: float, high: float, count: int) -> Axis:
+        order = 6 + math.ceil(1.2 * (high - low) / self.tolerance * math.sqrt(count))
+        return Axis(low, high, self._log_prior(priors), order, logarithmic=not count and low > 0)
 
-    def _log_prior(self, mean: Array) -> Array:
-        return mean * (-1 / self.expected) - math.log(self.expected)
+    def _reach(self, priors: Priors, sample: Sample) -> float:
+        """A range this many nats behind cannot be brought level by the observed delays."""
+        background = max(priors.background[0], priors.background[1] / 100)
+        return 15 + len(sample.observed) * (math.log1p(1 / (self.tolerance * background)) + 5)
+
+    def _range(self, priors: Priors, sample: Sample) -> Range:
+        return priors.mean
+
+    def _log_prior(self, priors: Priors) -> Callable[[Array], Array | float]:
+        return _mean_prior(priors)
 
 
-FAMILIES: dict[FamilyName, Family] = {
-    "gamma": Gamma(),
-    "exponential": Exponential(),
-    "normal": Normal(),
-    "uniform": Uniform(),
-}
+@dataclass(frozen=True)
+class FixedAndShort(Fixed):
+    """A fixed delay under an exponential prior, in place of the mean's range."""
+
+    expected: float
+
+    def _range(self, priors: Priors, sample: Sample) -> Range:
+        longest = max((0, *sample.demonstrated, *sample.observed))
+        return 0, longest + 7 * self.tolerance + 20 * self.expected
+
+    def _log_prior(self, priors: Priors) -> Callable[[Array], Array | float]:
+        return lambda mean: mean * (-1 / self.expected) - math.log(self.expected)
+
+
+def _merged(ranges: Iterable[Range]) -> list[float]:
+    """The edges of the union of equally long ranges."""
+    edges: list[float] = []
+    for low, high in sorted(ranges):
+        if edges and low <= edges[-1]:
+            edges[-1] = high
+        else:
+            edges += [low, high]
+    return edges
+
+
+def family_of(name: FamilyName, tolerance: float = Priors.tolerance) -> Family:
+    """The family with that name."""
+    if name == "fixed":
+        return Fixed(tolerance)
+    return {"gamma": Gamma, "exponential": Exponential, "normal": Normal, "uniform": Uniform}[
+        name
+    ]()

@@ -11,8 +11,8 @@ import numpy as np
 
 from causelab.models.events.episodes import Delays
 from causelab.models.events.families import Family, Sample
-from causelab.models.events.priors import Priors
-from causelab.models.events.quadrature import TINY, Array, Axis
+from causelab.models.events.priors import Priors, Range
+from causelab.models.events.quadrature import TINY, Array, Axis, Integral, integrate
 
 BLOCK = 12  # this many rates can be multiplied without overflow, and share one logarithm
 
@@ -55,27 +55,45 @@ class Likelihood:
             total = total + repeats * np.log(product, out=product)
         return total + rest
 
-    def boxes(self, priors: Priors) -> list[list[Axis]]:
-        """The boxes of parameters to integrate over."""
+    def integrals(self, priors: Priors) -> list[Integral]:
+        """The likelihood integrated under the priors, region by region."""
         axes = [self._background_axis(priors), self._strength_axis(priors)]
-        return [[*axes, *region] for region in self.family.regions(priors, self.sample)]
+        regions = self.family.regions(priors, self.sample)
+        return [integrate(self, [*axes, *region]) for region in regions]
 
     def _background_axis(self, priors: Priors) -> Axis:
-        """The background's range, less the rates too high for so few effects."""
-        low, high = priors.background
-        effects, top = self.unexplained + self.sample.pairs, high
-        if self.duration:
-            likeliest = max(low, effects / self.duration)
-            top = min(high, likeliest + (5 * math.sqrt(effects) + 14) / self.duration)
-        deviations = 2 * math.sqrt(self.duration) * (math.sqrt(top) - math.sqrt(low))
-        order = min(3 + math.ceil(deviations), 10)
-        return Axis(low, top, lambda _: -math.log(high - low), order)
+        most = self.unexplained + self.sample.pairs
+        axis = _rates(priors.background, self.unexplained, most, self.duration)
+        deviations = 2 * math.sqrt(self.duration) * (math.sqrt(axis.high) - math.sqrt(axis.low))
+        return axis._replace(order=min(3 + math.ceil(deviations), 10))
 
     def _strength_axis(self, priors: Priors) -> Axis:
         low, high = priors.strength
         degree = len(self.sample.observed) + len(self.sample.demonstrated)
         order = min(degree // 2 + 1, 8)
         return Axis(low, high, lambda _: -math.log(high - low), order, degree=degree)
+
+
+def log_background(delays: Delays, priors: Priors) -> float:
+    """The log evidence for the effects if all came from the background."""
+    count = len(delays.effects)
+    rates, log_weights = _rates(priors.background, count, count, delays.duration).rule()
+    return float(np.logaddexp.reduce(log_weights + count * np.log(rates) - rates * delays.duration))
+
+
+def _rates(bounds: Range, fewest: int, most: int, duration: float) -> Axis:
+    """The part of the background's range that suits between `fewest` and `most` effects."""
+    low, high = bounds
+
+    def edge(count: int, side: int) -> float:
+        # Where count * log(rate) - rate * duration has fallen some 16 nats from its best.
+        best = min(max(count / duration, low), high)
+        reach = (6 * math.sqrt(count) + 16 * (side > 0)) / duration
+        slope = abs(duration - count / best) if best else 0
+        return min(max(best + side * min(reach, 18 / (slope + TINY)), low), high)
+
+    bottom, top = (edge(fewest, -1), edge(most, 1)) if duration else bounds
+    return Axis(bottom, top, lambda _: -math.log(high - low), 24)
 
 
 def hazards(

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 Range = tuple[float, float]
 MeanPrior = Literal["uniform", "log-uniform"]
-FamilyName = Literal["gamma", "exponential", "normal", "uniform"]
+FamilyName = Literal["gamma", "exponential", "normal", "uniform", "fixed"]
 
 SMALLEST, LARGEST = 1e-18, 1e18
 
@@ -27,19 +27,24 @@ class Priors:
     mean_prior: MeanPrior = "uniform"
     #: The delay's family, or several with their prior weights.
     family: FamilyName | Mapping[FamilyName, float] = "gamma"
+    #: The SD of delays around a fixed one, in seconds.
+    tolerance: float = 0.05
     #: A shorter delay counts as this many seconds.
     floor: float = 1 / 60
     #: Whether an entry still pending at the end counts against its object.
     count_unfinished: bool = True
 
     def __post_init__(self) -> None:
-        check_range("mean", self.mean, SMALLEST, LARGEST)
-        check_range("shape", self.shape, 0.01, 10_000)
-        check_range("strength", self.strength, 0, 1)
-        check_range("background", self.background, 0, LARGEST)
-        check_positive("strength's upper bound", self.strength[1])
-        check_positive("background's upper bound", self.background[1])
-        check_positive("floor", self.floor)
+        for name in ("mean", "shape", "strength", "background"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+        _check_range("mean", self.mean, SMALLEST, LARGEST)
+        _check_range("shape", self.shape, 0.01, 10_000)
+        _check_range("strength", self.strength, 0, 1)
+        _check_range("background", self.background, 0, LARGEST)
+        _check_positive("strength's upper bound", self.strength[1])
+        _check_positive("background's upper bound", self.background[1])
+        _check_positive("tolerance", self.tolerance)
+        _check_positive("floor", self.floor)
         if self.mean_prior not in get_args(MeanPrior):
             raise ValueError(
                 f"The mean's prior is uniform or log-uniform, not {self.mean_prior!r}."
@@ -50,7 +55,10 @@ class Priors:
             if name not in get_args(FamilyName):
                 known = ", ".join(get_args(FamilyName))
                 raise ValueError(f"There is no delay family {name!r}. Choose from {known}.")
-            check_positive(f"weight of the {name} family", weight)
+            _check_positive(f"weight of the {name} family", weight)
+
+    def __hash__(self) -> int:
+        return hash((self.mean, self.shape, self.strength, self.background))
 
     @property
     def families(self) -> Mapping[FamilyName, float]:
@@ -64,8 +72,6 @@ class RivalSettings:
 
     #: fixed-delay: the mean of the exponential prior on the delay.
     expected_delay: float = 1.0
-    #: fixed-delay: the SD of a delay around the fixed one.
-    tolerance: float = 0.05
     #: scalar-expectancy: the delay's SD as a fraction of its mean.
     weber_fraction: float = 0.15
     #: contingency: the range of slice widths.
@@ -74,12 +80,12 @@ class RivalSettings:
     window: float = 5.0
 
     def __post_init__(self) -> None:
-        check_range("widths", self.widths, SMALLEST, LARGEST)
-        for name in ("expected_delay", "tolerance", "weber_fraction", "window"):
-            check_positive(name.replace("_", " "), getattr(self, name))
+        _check_range("widths", self.widths, SMALLEST, LARGEST)
+        for name in ("expected_delay", "weber_fraction", "window"):
+            _check_positive(name.replace("_", " "), getattr(self, name))
 
 
-def check_range(name: str, bounds: Range, least: float, most: float) -> None:
+def _check_range(name: str, bounds: Range, least: float, most: float) -> None:
     """Refuse bounds that are out of order or out of range."""
     low, high = bounds
     if not least <= low <= high <= most:
@@ -89,7 +95,7 @@ def check_range(name: str, bounds: Range, least: float, most: float) -> None:
         )
 
 
-def check_positive(name: str, value: float) -> None:
+def _check_positive(name: str, value: float) -> None:
     """Refuse a value that is zero, negative, infinite or no number."""
     if not SMALLEST <= value < math.inf:
         raise ValueError(f"The {name} must be a number above 0, not {value:g}.")

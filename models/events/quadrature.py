@@ -77,7 +77,7 @@ def integrate(log_integrand: Callable[..., Array], box: Sequence[Axis]) -> Integ
     """Integrate under the axes' priors. `log_integrand` maps their nodes to a grid of values."""
     axes = box
     for _ in range(MAX_PASSES):
-        nodes, log_weights = zip(*(axis.rule() for axis in axes), strict=True)
+        nodes, log_weights = zip(*[axis.rule() for axis in axes], strict=True)
         masses = reduce(np.add.outer, log_weights)
         masses += log_integrand(*nodes)
         peak = float(masses.max())
@@ -108,58 +108,50 @@ class _Profile:
 
     def __init__(self, axis: Axis, whole: Axis, shares: Array) -> None:
         self.axis, self.whole = axis, whole
-        self.logs: list[float] = np.log(shares + TINY).tolist()
+        logs = np.log(shares + TINY).tolist()
+        #: The log shares, with each local peak raised to the top that may hide between nodes.
+        self.heights: list[float] = logs.copy()
+        self.bends: list[float] = [0.0] * len(logs)
+        error = 0.0
+        for node, (before, here, after) in enumerate(
+            zip(logs, logs[1:], logs[2:], strict=False), 1
+        ):
+            self.bends[node] = bend = abs(2 * here - before - after)
+            if before < here >= after:
+                self.heights[node] += (after - before) ** 2 / (8 * bend)
+        for end, inner in (0, 1), (-1, -2):
+            # The nodes crowd at an end, where a steep slope acts as a bend does in the middle.
+            self.bends[end] = max(self.bends[inner], 1.3 + 0.9 * (logs[end] - logs[inner]))
+        for height, bend in zip(self.heights, self.bends, strict=True):
+            if bend > 1 and height > -12:
+                error += 2 * math.exp(min(height - 2 * math.pi**2 / bend, 0))
         weights = _unit_rule(axis.order)[2]
         self.leaks_low = axis.low > whole.low and shares[0] > LEAKING * weights[0]
         self.leaks_high = axis.high < whole.high and shares[-1] > LEAKING * weights[-1]
-        self.resolved = axis.degree < 2 * len(shares) or self._error() < TOLERANCE
+        self.resolved = error < TOLERANCE or axis.degree < 2 * len(logs)
         self.settled = self.resolved and not (self.leaks_low or self.leaks_high)
 
-    def _bend(self, node: int) -> float:
-        middle = min(max(node, 1), len(self.logs) - 2)
-        return abs(2 * self.logs[middle] - self.logs[middle - 1] - self.logs[middle + 1])
-
-    def _heights(self) -> list[float]:
-        """The log shares, with each local peak raised to the top that may hide between nodes."""
-        logs = self.logs
-        heights = logs.copy()
-        for node, (before, here, after) in enumerate(zip(logs, logs[1:], logs[2:], strict=False)):
-            if before < here > after:
-                heights[node + 1] += (after - before) ** 2 / (8 * (2 * here - before - after))
-        return heights
-
-    def _error(self) -> float:
-        return 2 * sum(
-            math.exp(height - 2 * math.pi**2 / bend)
-            for node, height in enumerate(self._heights())
-            if height > -12 and (bend := self._bend(node)) > 1
-        )
-
     def peak_bend(self) -> float:
-        """The bend at the heaviest node."""
-        return self._bend(self.logs.index(max(self.logs)))
+        """The sharpest bend among the heavy nodes."""
+        heavy = max(self.heights) - 3
+        return max(b for height, b in zip(self.heights, self.bends, strict=True) if height > heavy)
 
     def refined(self, doubt: float) -> Axis:
         """The axis for the next pass."""
-        axis, whole, heights = self.axis, self.whole, self._heights()
+        axis, whole = self.axis, self.whole
         if self.leaks_low or self.leaks_high:
             low = max(axis.at(-0.5), whole.low) if self.leaks_low else axis.low
             high = min(axis.at(1.5), whole.high) if self.leaks_high else axis.high
             return axis._replace(low=low, high=high, order=math.ceil(axis.order * 1.4))
         unit, log_weights, _ = _unit_rule(axis.order)
-        held = np.flatnonzero(heights - log_weights > math.log(EMPTY) - doubt)
+        held = np.flatnonzero(self.heights - log_weights > math.log(EMPTY) - doubt)
         before, after = int(held[0]) - 1, int(held[-1]) + 1
         low = axis.at(unit[before]) if before >= 0 else axis.low
         high = axis.at(unit[after]) if after < len(unit) else axis.high
         # A rule's nodes are pi / 2 times sparser in its middle than on average.
         order = min(len(unit), (after - before) * math.pi / 2)
         if not self.resolved:
-            bend = max(
-                self._bend(node)
-                for node, height in enumerate(heights)
-                if height > -3.5 or height == max(heights)
-            )
-            order *= max(math.sqrt(bend / TARGET_BEND), 1.25)
+            order *= max(math.sqrt(self.peak_bend() / TARGET_BEND), 1.25)
         elif order == len(unit):
             return axis
         return axis._replace(low=low, high=high, order=math.ceil(min(order, 2 * len(unit) + 4)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from causelab.models import contingency
 from causelab.models.events.chain import DEFAULT_PRIORS, infer, posterior_of
 from causelab.models.events.episodes import Delays, Episode, delays_of, objects_of
-from causelab.models.events.families import FAMILIES, Family, FixedDelay
+from causelab.models.events.families import Exponential, Family, FixedAndShort, Normal
 from causelab.models.events.priors import Priors, RivalSettings
 from causelab.models.events.slices import many_windows, table_of
 
@@ -38,17 +38,17 @@ class Case(NamedTuple):
 
 
 def _rate(case: Case) -> float:
-    return case.support(FAMILIES["exponential"], replace(case.priors, strength=(1, 1)))
+    return case.support(Exponential(), replace(case.priors, strength=(1, 1)))
 
 
 def _fixed_delay(case: Case) -> float:
-    family = FixedDelay(case.settings.expected_delay, case.settings.tolerance)
+    family = FixedAndShort(case.priors.tolerance, case.settings.expected_delay)
     return case.support(family, case.priors)
 
 
 def _scalar_expectancy(case: Case) -> float:
     shape = case.settings.weber_fraction**-2
-    return case.support(FAMILIES["normal"], replace(case.priors, shape=(shape, shape)))
+    return case.support(Normal(), replace(case.priors, shape=(shape, shape)))
 
 
 def _contingency(case: Case) -> float:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from causelab.models.events.episodes import BACKGROUND, Episode
-from causelab.models.events.families import FAMILIES
+from causelab.models.events.families import family_of
 from causelab.models.events.priors import FamilyName, Priors
 
 
@@ -20,6 +20,7 @@ class World(NamedTuple):
     strength: float
     background: float
     family: FamilyName = "gamma"
+    tolerance: float = Priors.tolerance
 
 
 def draw_world(objects: Sequence[str], priors: Priors, rng: np.random.Generator) -> World:
@@ -37,6 +38,7 @@ def draw_world(objects: Sequence[str], priors: Priors, rng: np.random.Generator)
         strength=rng.uniform(*priors.strength),
         background=rng.uniform(*priors.background),
         family=list(priors.families)[rng.choice(len(weights), p=weights / weights.sum())],
+        tolerance=priors.tolerance,
     )
 
 
@@ -48,6 +50,7 @@ def simulate(
     def next_background(now: float) -> float:
         return now + rng.exponential(1 / world.background) if world.background else math.inf
 
+    family = family_of(world.family, world.tolerance)
     effects, sources = [], []
     due = {BACKGROUND: next_background(0)}
     arrivals = sorted((time, name) for name, times in entries.items() for time in times)
@@ -57,6 +60,6 @@ def simulate(
             sources.append(source)
             due = {BACKGROUND: next_background(due[source])}
         if name is not None and name in world.causes:
-            delay = FAMILIES[world.family].draw(rng, world.mean, world.shape)
+            delay = family.draw(rng, world.mean, world.shape)
             due[name] = time + delay if rng.random() < world.strength else math.inf
     return Episode(entries, effects, end), sources
