@@ -26,3 +26,9 @@ class Gone(Refusal):
 
     def __init__(self) -> None:
         super().__init__("This participant has withdrawn, and their answers are erased.")
+
+
+class TooMany(Refusal):
+    """Too many attempts in too short a time."""
+
+    status = 429

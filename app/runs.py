@@ -30,7 +30,7 @@ We store your answers and their timing, the size of your window, and your recrui
 We do not store your IP address. The data are kept for [[how long]].
 
 Taking part is up to you. You can withdraw at any time with the link at the foot of the page, which erases your answers.
-"""  # noqa: E501
+"""
 _PLACEHOLDER = re.compile(r"\[\[.*?\]\]|lorem ipsum|\b(?-i:TODO|TBD)\b", re.IGNORECASE)
 
 

@@ -14,9 +14,8 @@ class Settings:
 
     database_url: str
     public_url: str = ""
-    proxies: int = 0
     credit_hosts: tuple[str, ...] = (".sona-systems.com",)
-    enrolments_per_minute: int = 20_000
+    enrolments_per_minute: int = 3000
     demo: bool = False
 
     @classmethod
@@ -27,7 +26,6 @@ class Settings:
         return cls(
             database_url=get("DATABASE_URL") or _sqlite_url(),
             public_url=get("CAUSELAB_PUBLIC_URL", "").rstrip("/"),
-            proxies=int(get("CAUSELAB_PROXIES") or cls.proxies),
             credit_hosts=tuple(hosts) or cls.credit_hosts,
             enrolments_per_minute=int(
                 get("CAUSELAB_ENROLMENTS_PER_MINUTE") or cls.enrolments_per_minute

@@ -1,6 +1,7 @@
 """Each model's predictions for a trial as it was shown."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,9 +47,16 @@ def modelled(step: Step) -> tuple[list[Question], list[Any]]:
 
 
 def predict(
-    models: Sequence[str], plan: Plan, position: int, records: Mapping[int, Record]
+    models: Sequence[str],
+    plan: Plan,
+    position: int,
+    records: Mapping[int, Record],
+    on_fault: Callable[[str, Exception], None] | None = None,
 ) -> Iterator[Predicted]:
-    """The predictions for one step, from those of the models that make any."""
+    """The predictions for one step, from those of the models that make any.
+
+    With `on_fault`, a model that fails is reported there and costs the others nothing.
+    """
     step = plan[position]
     questions, abouts = modelled(step)
     if not (questions and step.paradigm):
@@ -57,8 +65,15 @@ def predict(
     for model in paradigm_named(step.paradigm).models:
         if model.id not in models:
             continue
-        for question, made in zip(questions, model.predict(trial, abouts), strict=True):
-            if made is None:
+        try:
+            predictions = model.predict(trial, abouts)
+        except Exception as error:
+            if not on_fault:
+                raise
+            on_fault(model.id, error)
+            continue
+        for question, made in zip(questions, predictions, strict=True):
+            if made is None or not math.isfinite(made.value):
                 continue
             value, category = float(made.value), made.category
             if made.unit == ANSWER:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from copy import copy
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import Connection, Engine, create_engine, event, func, inspect, select, text
+from sqlalchemy import Connection, Engine, Insert, create_engine, event, func, inspect, select, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, OperationalError
 
@@ -25,6 +27,7 @@ class Database:
     """A pool of connections."""
 
     def __init__(self, url: str) -> None:
+        self._joined: Connection | None = None
         self.url = re.sub(r"^postgres(ql)?://", "postgresql+psycopg://", url)
         self.is_postgres = self.url.startswith("postgresql+psycopg://")
         try:
@@ -46,9 +49,17 @@ class Database:
             raise Refusal(f"Cannot use the database: {cause}. Check DATABASE_URL.") from None
         return database
 
-    def single(self) -> Connection:
+    def single(self) -> AbstractContextManager[Connection]:
         """A connection on which each statement commits by itself: the fewest round trips."""
-        return self.engine.connect()
+        return nullcontext(self._joined) if self._joined else self.engine.connect()
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[Self]:
+        """This database, with everything done through it joined in one transaction."""
+        with self.write() as connection:
+            joined = copy(self)
+            joined._joined = connection
+            yield joined
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -64,6 +75,9 @@ class Database:
 
     @contextmanager
     def _transaction(self, isolation: str, sqlite_begin: str) -> Iterator[Connection]:
+        if self._joined:
+            yield self._joined
+            return
         with self.engine.connect() as connection:
             if self.is_postgres:
                 connection.execution_options(isolation_level=isolation)
@@ -134,7 +148,22 @@ def _sqlite(url: str) -> Engine:
 
 def upsert(connection: Connection, table: type[Table]) -> postgresql.Insert | sqlite.Insert:
     """An insert that has the `on_conflict_…` methods."""
-    return (postgresql if connection.dialect.name == "postgresql" else sqlite).insert(table)
+    return _upsert(connection.dialect.name, table)
+
+
+@cache
+def _upsert(dialect: str, table: type[Table]) -> postgresql.Insert | sqlite.Insert:
+    return postgresql.insert(table) if dialect == "postgresql" else sqlite.insert(table)
+
+
+def insert_new(connection: Connection, table: type[Table], row: dict[str, Any]) -> bool:
+    """Insert a row unless its key is taken, and say whether it went in."""
+    return bool(connection.execute(_insert_new(connection.dialect.name, table), row).all())
+
+
+@cache
+def _insert_new(dialect: str, table: type[Table]) -> Insert:
+    return _upsert(dialect, table).on_conflict_do_nothing().returning(text("1"))
 
 
 def insert_rows(connection: Connection, table: type[Table], rows: Sequence[Sequence[Any]]) -> None:
@@ -145,9 +174,9 @@ def insert_rows(connection: Connection, table: type[Table], rows: Sequence[Seque
     if connection.dialect.name == "postgresql":
         with connection.connection.cursor().copy(
             f"COPY {table.__tablename__} ({columns}) FROM STDIN"
-        ) as copy:
+        ) as stream:
             for row in rows:
-                copy.write_row(row)
+                stream.write_row(row)
     else:
         marks = ", ".join("?" * len(rows[0]))
         statement = f"INSERT INTO {table.__tablename__} ({columns}) VALUES ({marks})"

@@ -8,7 +8,7 @@ from typing import Any, overload
 from sqlalchemy import Connection, bindparam, delete, exists, insert, select, text, update
 
 from causelab.app.store import places
-from causelab.app.store.database import upsert
+from causelab.app.store.database import insert_new
 from causelab.app.store.places import Standing
 from causelab.app.store.tables import DERIVED, Participants, Plans, Records, Runs, now
 from causelab.app.studies.plan import Step
@@ -64,10 +64,18 @@ _PLAN_BY_TOKEN = (
     .outerjoin(Plans)
     .where(Participants.token_hash == bindparam("hash"))
 )
-_PLANS = select(Plans).where(Plans.participant_id.in_(bindparam("ids", expanding=True)))
+_PLANS = select(Plans.participant_id, Plans.steps).where(
+    Plans.participant_id.in_(bindparam("ids", expanding=True))
+)
+# As a literal, so that the planner can tell that the partial index applies.
+_WORKING = text("participants.state = 'working'")
 _ADD = insert(Participants).returning(*_COLUMNS)
 _CHANGING = ("state", "exclusion", "flags", "steps_done", "last_seen_at", "ended_at", "credit_due")
-_CHANGE = update(Participants).where(Participants.id == bindparam("who"))
+_CHANGE = (
+    update(Participants)
+    .where(Participants.id == bindparam("who"))
+    .values(revision=Participants.revision + 1)
+)
 
 
 def by_token(connection: Connection, token_hash: str) -> Participant | None:
@@ -116,8 +124,7 @@ def change(
 def add_plan(connection: Connection, participant_id: int, plan: Sequence[Step]) -> bool:
     """Store a plan, unless the person has one. Says whether it did."""
     steps = "\n".join(step.model_dump_json(exclude_defaults=True) for step in plan)
-    adding = upsert(connection, Plans).on_conflict_do_nothing().returning(Plans.participant_id)
-    return bool(connection.scalar(adding, {"participant_id": participant_id, "steps": steps}))
+    return insert_new(connection, Plans, {"participant_id": participant_id, "steps": steps})
 
 
 def plans_of(connection: Connection, ids: Collection[int]) -> dict[int, StoredPlan]:
@@ -145,11 +152,7 @@ def silent(connection: Connection, run_id: int, minutes: float) -> list[Particip
 
 def leases(connection: Connection) -> dict[int, float]:
     """The minutes of each run's lease."""
-    return dict(connection.execute(select(Runs.id, Runs.lease_minutes)).tuples().all())
-
-
-# As a literal, so that the planner can tell that the partial index applies.
-_WORKING = text("participants.state = 'working'")
+    return dict(connection.execute(select(Runs.id, Runs.lease_minutes)).all())
 
 
 def erase(connection: Connection, person: Participant, recruiter_id: bool) -> None:

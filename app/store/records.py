@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
-from functools import cache
 from typing import Any
 
 from sqlalchemy import (
     BigInteger,
     Connection,
-    Insert,
     bindparam,
     delete,
     literal,
@@ -17,12 +15,11 @@ from sqlalchemy import (
     tuple_,
     update,
 )
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import IntegrityError
 
 from causelab.app.errors import Conflict, Gone
-from causelab.app.store.database import insert_rows
-from causelab.app.store.tables import DERIVED, Participants, Records, Table, now
+from causelab.app.store.database import insert_new, insert_rows
+from causelab.app.store.tables import DERIVED, Participants, Records, Table, Trials, now
 from causelab.app.studies.records import Record
 
 Key = tuple[int, int]
@@ -32,12 +29,9 @@ Rows = Mapping[type[Table], Sequence[Sequence[Any]]]
 _KEY = tuple_(Records.participant_id, Records.step)
 _OF_PEOPLE = Records.participant_id.in_(bindparam("ids", expanding=True))
 _BODIES = select(Records.participant_id, Records.step, Records.body).where(_OF_PEOPLE)
-
-
-@cache
-def _adding(dialect: str) -> Insert:
-    insert = (postgresql if dialect == "postgresql" else sqlite).insert(Records)
-    return insert.on_conflict_do_nothing().returning(Records.step)
+_FLAGS = select(Trials.participant_id, Trials.step, Trials.flags).where(
+    Trials.participant_id.in_(bindparam("ids", expanding=True))
+)
 
 
 def add(connection: Connection, participant_id: int, step: int, record: Record) -> None:
@@ -46,7 +40,7 @@ def add(connection: Connection, participant_id: int, step: int, record: Record) 
     key = {"participant_id": participant_id, "step": step}
     row = key | {"body": body, "received_at": received, "due": received}
     try:
-        if connection.execute(_adding(connection.dialect.name), row).all():
+        if insert_new(connection, Records, row):
             return
     except IntegrityError:
         raise Gone from None
@@ -80,20 +74,32 @@ def claim(
         .limit(most)
         .with_for_update(skip_locked=True)
     )
+    # Looking first spares an idle SQLite its write lock.
+    if not connection.execute(due.limit(1)).all():
+        return until, {}
     taken = update(Records).where(_KEY.in_(due)).values(due=until)
     rows = connection.execute(taken.returning(*_KEY.clauses, Records.received_at))
     return until, {(who, step): received for who, step, received in rows}
 
 
-def any_due(connection: Connection) -> bool:
-    """Whether a record waits for a scorer."""
-    return connection.scalar(select(Records.step).where(Records.due <= now()).limit(1)) is not None
+def hold(connection: Connection, keys: Collection[Key], until: datetime) -> set[Key]:
+    """Lock those of the records that were not erased or queued again since they were claimed."""
+    held = select(*_KEY.clauses).where(*_among(Records, keys), Records.due == until)
+    return {(who, step) for who, step in connection.execute(held.with_for_update())}
 
 
-def release(connection: Connection, keys: Collection[Key], until: datetime) -> set[Key]:
-    """Mark records as scored, and return those on which the claim still held."""
-    wanted = update(Records).where(*_among(Records, keys), Records.due == until).values(due=None)
-    return {(who, step) for who, step in connection.execute(wanted.returning(*_KEY.clauses))}
+def release(connection: Connection, keys: Collection[Key], until: datetime) -> None:
+    """Mark records as scored, if the claim on them still holds."""
+    held = update(Records).where(*_among(Records, keys), Records.due == until)
+    connection.execute(held.values(due=None))
+
+
+def flags_of(connection: Connection, ids: Collection[int]) -> dict[int, dict[int, list[str]]]:
+    """The flags of every scored step of these people, by person and step."""
+    flags: dict[int, dict[int, list[str]]] = defaultdict(dict)
+    for who, step, names in connection.execute(_FLAGS, {"ids": list(ids)}):
+        flags[who][step] = names.split()
+    return flags
 
 
 def requeue(connection: Connection, keys: Collection[Key]) -> None:
@@ -109,11 +115,11 @@ def requeue_run(connection: Connection, run_id: int) -> int:
     return connection.execute(again).rowcount
 
 
-def replace_derived(connection: Connection, keys: Collection[Key], rows: Rows) -> None:
+def replace_derived(connection: Connection, derived: Mapping[Key, Rows]) -> None:
     """Replace everything derived from these records."""
     for table in DERIVED:
-        connection.execute(delete(table).where(*_among(table, keys)))
-        insert_rows(connection, table, rows[table])
+        connection.execute(delete(table).where(*_among(table, derived)))
+        insert_rows(connection, table, [row for rows in derived.values() for row in rows[table]])
 
 
 def _among(table: Any, keys: Collection[Key]) -> tuple[Any, Any]:

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, func, insert, select, update
 
 from causelab.app.store.database import upsert
 from causelab.app.store.tables import (
@@ -59,8 +59,8 @@ def _design(text: str, presentation: Presentation) -> Design:
     return Design(parse_study(text), presentation)
 
 
-_RUNS = (
-    select(Runs, StudyVersions.study, StudyVersions.number, StudyVersions.text)
+_RUNS: Select[*tuple[Any, ...]] = (
+    select(*Runs.__table__.columns, StudyVersions.study, StudyVersions.number, StudyVersions.text)
     .join(StudyVersions)
     .order_by(Runs.demo, Runs.id.desc())
 )

@@ -122,7 +122,7 @@ class Arrivals(Table):
 
 
 class Participants(Table):
-    """People. Finished (`state`), included (`exclusion`) and paid (`paid_at`) are separate facts."""
+    """People. Finished (`state`), included (`exclusion`) and paid are separate facts."""
 
     __tablename__ = "participants"
     __table_args__ = (
@@ -148,6 +148,8 @@ class Participants(Table):
     """The flags of all their steps, and `late`, with spaces between."""
     steps: Mapped[int] = mapped_column(default=0)
     steps_done: Mapped[int] = mapped_column(default=0)
+    revision: Mapped[int] = mapped_column(default=0)
+    """Rises whenever their standing or their derived rows change."""
     recruiter: Mapped[str | None]
     recruiter_id: Mapped[str | None]
     recruiter_session: Mapped[str | None]

@@ -79,9 +79,7 @@ def _explained(error: ErrorDetails, model: Any, data: Any) -> Mistake:
     for key in error["loc"]:
         if isinstance(data, dict) and key not in data and key == data.get("kind"):
             owners = [o for o in owners if key in get_args(o.model_fields["kind"].annotation)]
-        elif (isinstance(data, dict) and key in data) or (
-            isinstance(data, list) and isinstance(key, int)
-        ):
+        elif _holds(data, key):
             place.append(key)
             data = data[key]
             keys = [name for owner in owners for name in owner.model_fields]
@@ -98,6 +96,12 @@ def _explained(error: ErrorDetails, model: Any, data: Any) -> Mistake:
     else:
         message = error["msg"].removeprefix("Value error, ")
     return Mistake(tuple(place), message)
+
+
+def _holds(data: object, key: str | int) -> bool:
+    if isinstance(data, list):
+        return isinstance(key, int)
+    return isinstance(data, dict) and key in data
 
 
 def _models_in(annotation: object) -> list[type[BaseModel]]:

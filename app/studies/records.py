@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 from causelab.app.errors import Refusal
 from causelab.app.studies.declared import Declared
 from causelab.app.studies.plan import Step
-from causelab.app.studies.questions import Value
+from causelab.app.studies.questions import Percent, Value
 from causelab.app.studies.timeline import Timeline
 
 LONGEST_ANSWER = 10_000
@@ -45,7 +45,7 @@ class Viewing(Declared):
     """For each event, the longer of the gaps before and after its frame, in milliseconds."""
     ended: Seconds
     """Seconds from the scene's start to its end."""
-    refresh_hz: float = Field(gt=0, le=100_000)
+    refresh_hz: float = Field(ge=0.001, le=100_000)
     """The display's measured refresh rate, in hertz."""
     longest_gap_ms: Milliseconds
     """The longest gap between two frames, in milliseconds."""
@@ -103,6 +103,8 @@ def _check_answers(step: Step, answers: list[Answer | None]) -> None:
         raise Refusal(f"The step has {len(step.questions)} questions, not {len(answers)}.")
     for number, (question, answer) in enumerate(zip(step.questions, answers, strict=True), 1):
         try:
+            if answer and answer.meant and not isinstance(question, Percent):
+                raise Refusal("only a typed chance can have a `meant`")
             if answer:
                 question.read(answer.meant or answer.typed)
             elif not question.optional:

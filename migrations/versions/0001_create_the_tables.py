@@ -175,6 +175,7 @@ def upgrade() -> None:
         sa.Column("flags", sa.Text(), nullable=False),
         sa.Column("steps", sa.Integer(), nullable=False),
         sa.Column("steps_done", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("recruiter", sa.Text(), nullable=True),
         sa.Column("recruiter_id", sa.Text(), nullable=True),
         sa.Column("recruiter_session", sa.Text(), nullable=True),

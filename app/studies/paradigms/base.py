@@ -1,4 +1,4 @@
-"""What a paradigm declares: its parameters, how it builds a scene, and the models that predict it."""
+"""What a paradigm declares: its parameters, how it builds a scene, and its models."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -22,7 +22,8 @@ class Stimulus:
 
     timeline: Timeline
     facts: dict[str, Any] = field(default_factory=dict)
-    """JSON that the models need and the browser must not see. It is stored with the plan."""
+    """JSON that the models need and the browser must not see. It is stored with the plan.
+    Its `roles`, if any, say what each of the timeline's objects is, for the exports."""
     names: Mapping[str, str] = field(default_factory=dict)
     """What this person's scene calls each object: `{A.name}` in the trial's wording."""
 

@@ -1,0 +1,74 @@
+"""The work that no request waits for: scoring, time-outs and credit.
+
+Each web worker keeps one process of this module alive. All of its state is in the database, so
+any of them may die at any time.
+"""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import NoReturn
+
+from causelab.app.credit import grant_next_credit
+from causelab.app.faults import log_fault
+from causelab.app.score import BATCH, score_batch
+from causelab.app.settings import Settings
+from causelab.app.standing import time_out_silent
+from causelab.app.store.database import Database, Unavailable
+
+
+def keep_running(settings: Settings) -> None:
+    """Start the background process, and start it again whenever it dies."""
+
+    def supervise() -> NoReturn:
+        one_thread = {"OPENBLAS_NUM_THREADS": "1"}
+        while True:
+            command = [sys.executable, "-P", "-m", __name__]
+            with subprocess.Popen(
+                command, stdin=subprocess.PIPE, text=True, env=os.environ | one_thread
+            ) as child:
+                print(json.dumps(asdict(settings)), file=child.stdin, flush=True)
+                child.wait()
+            time.sleep(1)
+
+    threading.Thread(target=supervise, daemon=True).start()
+
+
+def _repeat(job: Callable[[], object], doing: str, rest: float) -> NoReturn:
+    """Do a job again at once while it finds work, and otherwise after a rest."""
+    while True:
+        try:
+            if not job():
+                time.sleep(rest)
+        except Unavailable:
+            time.sleep(1)
+        except Exception as error:
+            log_fault(doing, error)
+            time.sleep(1)
+
+
+def _main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.nice(5)
+    settings = Settings(**json.loads(sys.stdin.readline()))
+    database = Database(settings.database_url)
+    jobs = [
+        (lambda: score_batch(database) == BATCH, "scoring", 0.2),
+        (lambda: time_out_silent(database), "timing people out", 1),
+        (lambda: grant_next_credit(database, settings.credit_hosts), "granting credit", 1),
+    ]
+    for job in jobs:
+        threading.Thread(target=_repeat, args=job, daemon=True).start()
+    # The pipe closes when the web worker ends, however it ends.
+    sys.stdin.read()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,80 @@
+"""A finished person's answers beside those of the study's model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from causelab.app.analysis.scoring import Predicted, modelled, predict, seen
+from causelab.app.errors import Conflict
+from causelab.app.record import Outcome, Progress
+from causelab.app.studies.paradigms import paradigm_named
+from causelab.app.studies.questions import Choice, Percent, Question, Ranged, Text
+from causelab.app.studies.records import Answer
+from causelab.app.studies.wording import as_html
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One answer, and the model's."""
+
+    step: int
+    title: str
+    prompt: str
+    answer: str
+    model: str | None
+
+
+@dataclass(frozen=True)
+class Debrief:
+    """The last page."""
+
+    html: str
+    comparisons: list[Comparison]
+    pictures: list[dict[str, Any]]
+    """Timelines of still scenes."""
+
+
+def debrief(progress: Progress) -> Debrief:
+    """Explain the study to someone whose every record is stored."""
+    if progress.outcome != Outcome("completed", []):
+        raise Conflict("The debrief comes after the last step.")
+    study, plan, records = progress.run.study, progress.plan, progress.records
+    comparisons, pictures = [], []
+    for position, step in enumerate(plan):
+        questions, abouts = modelled(step)
+        if not (questions and step.paradigm):
+            continue
+        made = {p.question: p for p in predict(study.models[:1], plan, position, records)}
+        for question, answer in zip(step.questions, records[position].answers, strict=True):
+            if answer and question in questions:
+                model = _model_answer(question, made[question.id]) if question.id in made else None
+                own = _own_answer(question, answer)
+                comparisons.append(Comparison(position, step.title, question.prompt, own, model))
+        explain = paradigm_named(step.paradigm).explain
+        if explain and (picture := explain(seen(plan, position, records), abouts)):
+            pictures.append(picture.model_dump(exclude_none=True))
+    distinct = [picture for n, picture in enumerate(pictures) if picture not in pictures[:n]]
+    return Debrief(as_html(study.debrief), comparisons, distinct)
+
+
+def _own_answer(question: Question, answer: Answer) -> str:
+    if isinstance(question, Choice):
+        return question.options[int(answer.typed)].label
+    if isinstance(question, Percent) and (
+        number := question.read(answer.meant or answer.typed).number
+    ):
+        return f"{number:.3g}%"
+    return answer.typed
+
+
+def _model_answer(question: Question, predicted: Predicted) -> str:
+    if isinstance(question, Choice) and predicted.category in question.categories:
+        return question.options[question.categories.index(str(predicted.category))].label
+    if isinstance(question, Ranged):
+        low, high = question.span
+        return f"{round(predicted.belief * (high - low) / question.step) * question.step + low:g}"
+    chance = f"{round(100 * predicted.belief, 1):g}%"
+    return (
+        f"{question.codes[0].label}: {chance}"
+        if isinstance(question, Text) and question.codes
+        else chance
+    )

@@ -1,0 +1,159 @@
+"""Deriving trials, responses, events and scores from stored records, a batch at a time."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+from causelab.app.analysis import quality
+from causelab.app.analysis.scoring import Predicted, predict
+from causelab.app.faults import log_fault
+from causelab.app.standing import note_progress
+from causelab.app.store import participants, records, runs
+from causelab.app.store.database import Database
+from causelab.app.store.records import Key
+from causelab.app.store.runs import Run
+from causelab.app.store.tables import Events, Responses, Scores, Table, Trials
+from causelab.app.studies.format import Study
+from causelab.app.studies.paradigms.base import ANSWER
+from causelab.app.studies.plan import Plan
+from causelab.app.studies.questions import Choice
+from causelab.app.studies.records import Record, values_of
+
+BATCH = 300
+PATIENCE = timedelta(seconds=15)
+"""How long a scorer may hold a batch before it is taken for dead."""
+
+Derived = dict[type[Table], list[tuple[Any, ...]]]
+
+
+def catch_up(database: Database, advance: Callable[[int], object] = int) -> None:
+    """Score every record that is waiting."""
+    while scored := score_batch(database):
+        advance(scored)
+
+
+def score_batch(database: Database) -> int:
+    """Score some waiting records, and return how many. Any number of scorers may run at once."""
+    with database.single() as connection:
+        until, claimed = records.claim(connection, BATCH, PATIENCE)
+        if not claimed:
+            return 0
+        run_of = {p.id: p.run_id for p in participants.by_ids(connection, {k[0] for k in claimed})}
+        involved = [runs.by_id(connection, run_id) for run_id in set(run_of.values())]
+    for run in involved:
+        of_run = {key: received for key, received in claimed.items() if run_of[key[0]] == run.id}
+        _score(database, run, of_run, until)
+    return len(claimed)
+
+
+def _score(database: Database, run: Run, claimed: Mapping[Key, datetime], until: datetime) -> None:
+    steps_of: dict[int, set[int]] = defaultdict(set)
+    for who, step in claimed:
+        steps_of[who].add(step)
+    with database.single() as connection:
+        plans = participants.plans_of(connection, steps_of)
+        bodies = records.bodies_of(connection, steps_of)
+
+    derived: dict[Key, Derived] = {}
+    stale: list[Key] = []
+    for who, plan in plans.items():
+        try:
+            derived |= _derive_person(run.study, who, plan, bodies[who], steps_of[who])
+            stale += ((who, step) for step in _resting_on(plan, bodies[who], steps_of[who]))
+        except Exception as error:
+            log_fault(f"reading the records of participant {who}, which stay queued", error)
+
+    with database.write() as connection:
+        held = records.hold(connection, derived, until)
+        records.replace_derived(connection, {key: derived[key] for key in held})
+    # Apart, so that arrivals never wait for the bulk of the writing.
+    with database.write() as connection:
+        runs.touch(connection, run.id)
+        records.release(connection, held, until)
+        records.requeue(connection, stale)
+        heard = {key[0]: claimed[key] for key in sorted(held, key=claimed.__getitem__)}
+        note_progress(connection, runs.by_id(connection, run.id), plans, heard)
+
+
+def _resting_on(plan: Plan, recorded: Collection[int], steps: set[int]) -> Iterator[int]:
+    """Steps that arrived before a trial that they carry on from, and so were scored without it."""
+    for later in recorded:
+        if later not in steps and later > min(steps) and steps.intersection(plan[later].given):
+            yield later
+
+
+def _derive_person(
+    study: Study, who: int, plan: Plan, bodies: Mapping[int, str], steps: Collection[int]
+) -> dict[Key, Derived]:
+    stored = {step: Record.model_validate_json(body) for step, body in bodies.items()}
+    return {(who, n): _derive(study, (who, n), plan, stored) for n in steps if n in stored}
+
+
+def _derive(study: Study, key: Key, plan: Plan, stored: Mapping[int, Record]) -> Derived:
+    step, record = plan[key[1]], stored[key[1]]
+    viewing = record.viewing
+    events = list(quality.shown_events(step, record))
+    trial = (
+        *key,
+        step.id,
+        step.condition,
+        json.dumps(step.levels),
+        record.viewings,
+        len(record.earlier_tries) + 1,
+        record.gap_ms,
+        record.duration_ms,
+        record.hidden_ms,
+        record.focus_losses,
+        *((viewing.refresh_hz, viewing.longest_gap_ms, viewing.points) if viewing else [None] * 3),
+        " ".join(quality.flags(step, record, events, study.quality)),
+    )
+    responses, numbers = [], {}
+    answered = zip(step.questions, record.answers, values_of(step, record), strict=True)
+    for question, answer, value in answered:
+        if answer and value:
+            numbers[question.id] = value.number
+            typed = (
+                question.options[int(answer.typed)].label
+                if isinstance(question, Choice)
+                else answer.typed
+            )
+            given = (typed, answer.meant, value.number, value.category, answer.rt_ms, answer.pasted)
+            responses.append((*key, question.id, *given))
+    scores = [
+        (
+            *key,
+            p.question,
+            p.model,
+            p.prediction,
+            p.unit,
+            p.belief,
+            p.category,
+            _distance(p, numbers),
+        )
+        for p in _predictions(study, key, plan, stored)
+        if p.question in numbers
+    ]
+    return {
+        Trials: [trial],
+        Responses: responses,
+        Events: [(*key, *event) for event in events],
+        Scores: scores,
+    }
+
+
+def _predictions(
+    study: Study, key: Key, plan: Plan, stored: Mapping[int, Record]
+) -> list[Predicted]:
+    def log(model: str, error: Exception) -> None:
+        log_fault(f"scoring step {key[1]} of participant {key[0]} with {model}", error)
+
+    return list(predict(study.models, plan, key[1], stored, on_fault=log))
+
+
+def _distance(predicted: Predicted, numbers: Mapping[str, float | None]) -> float | None:
+    number = numbers[predicted.question]
+    return (
+        number - predicted.prediction if number is not None and predicted.unit == ANSWER else None
+    )

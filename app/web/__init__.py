@@ -1,0 +1,89 @@
+"""The Flask application."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask import Flask, Response, request
+from flask_compress import Compress
+
+from causelab.app.settings import Settings
+from causelab.app.store import guards
+from causelab.app.store.database import Database
+from causelab.app.web import admin, participant
+from causelab.app.web.problems import handle_problems
+
+ROOT = Path(__file__).parents[2]
+LARGEST_BODY = 1_000_000
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    # These two also sharpen the browser's clock, from 100 to 5 microseconds in Chromium.
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Embedder-Policy": "require-corp",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app(settings: Settings | None = None) -> Flask:
+    """Build the application, on a database that is brought up to date."""
+    settings = settings or Settings.from_environment()
+    database = Database.open(settings.database_url)
+    app = Flask(
+        __name__,
+        template_folder=ROOT / "templates",
+        static_folder=ROOT / "static",
+        static_url_path=f"/static/{_fingerprint(ROOT / 'static')}",
+    )
+    with database.single() as connection:
+        app.secret_key = guards.secret(connection, "cookies")
+    app.config.update(MAX_CONTENT_LENGTH=LARGEST_BODY, SEND_FILE_MAX_AGE_DEFAULT=365 * 24 * 3600)
+    app.extensions.update(database=database, settings=settings)
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    Compress(app)
+    handle_problems(app)
+    app.after_request(_secure)
+    app.register_blueprint(participant.blueprint)
+    admin.install(app)
+
+    @app.get("/healthz")
+    def health() -> dict[str, bool]:
+        database.ping()
+        return {"ok": True}
+
+    if settings.public_url:
+        app.wsgi_app = _as_seen_from(settings.public_url, app.wsgi_app)  # type: ignore[assignment]
+    return app
+
+
+def _fingerprint(folder: Path) -> str:
+    """One hash for all static files, so that a page never mixes the modules of two versions."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+
+
+def _secure(response: Response) -> Response:
+    response.headers.extend(HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    if request.is_secure:
+        response.headers["Strict-Transport-Security"] = "max-age=31536000"
+    return response
+
+
+def _as_seen_from(public_url: str, app: WSGIApplication) -> WSGIApplication:
+    """Build every link from the public address, whether or not the proxy strips its path."""
+    public = urlsplit(public_url)
+
+    def relocated(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if f"{environ['PATH_INFO']}/".startswith(f"{public.path}/"):
+            environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(public.path)
+        environ |= {"SCRIPT_NAME": public.path, "HTTP_HOST": public.netloc}
+        environ["wsgi.url_scheme"] = public.scheme
+        return app(environ, start_response)
+
+    return relocated

@@ -1,0 +1,7 @@
+"""The dashboard."""
+
+from flask import Flask
+
+
+def install(app: Flask) -> None:
+    """Add the dashboard's pages, all closed without a sign-in."""

@@ -1,0 +1,52 @@
+"""The application under gunicorn."""
+
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+
+from causelab.app import background
+from causelab.app.errors import Refusal
+
+THREADS = 4
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port now, so that a busy one is refused at once and port 0 gets a known number."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise Refusal(
+            f"Cannot listen on {host}:{port} ({error.strerror}). Choose another --port."
+        ) from None
+
+
+def serve(app: Flask, listener: socket.socket, workers: int, ready: Callable[[], None]) -> None:
+    """Serve until interrupted."""
+    # Workers must not share the connections that were opened to build the app.
+    app.extensions["database"].close()
+    options: dict[str, Any] = {
+        "bind": f"fd://{listener.detach()}",
+        "workers": workers,
+        "worker_class": "gthread",
+        "threads": THREADS,
+        "keepalive": 5,
+        "graceful_timeout": 10,
+        "loglevel": "error",
+        "control_socket_disable": True,
+        "when_ready": lambda _arbiter: ready(),
+        "post_worker_init": lambda _worker: background.keep_running(app.extensions["settings"]),
+    }
+
+    class Server(BaseApplication):
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Any:
+            return app
+
+    Server().run()
