@@ -19,7 +19,7 @@ from sqlalchemy.exc import IntegrityError
 
 from causelab.app.errors import Conflict, Gone
 from causelab.app.store.database import insert_new, insert_rows
-from causelab.app.store.tables import DERIVED, Participants, Records, Table, Trials, now
+from causelab.app.store.tables import DERIVED, Codes, Participants, Records, Table, Trials, now
 from causelab.app.studies.records import Record
 
 Key = tuple[int, int]
@@ -46,6 +46,15 @@ def add(connection: Connection, participant_id: int, step: int, record: Record) 
         raise Gone from None
     if connection.scalar(select(Records.body).filter_by(**key)) != body:
         raise Conflict(f"Step {step} already has another record, which stands.")
+
+
+def add_simulated_codes(
+    connection: Connection, participant_id: int, step: int, question: str, code: str
+) -> None:
+    """Give a simulated answer its code from both raters."""
+    row = {"participant_id": participant_id, "step": step, "question": question, "code": code}
+    rows = [row | {"seat": seat, "rater": f"simulated {seat}"} for seat in ("first", "second")]
+    connection.execute(insert(Codes), rows)
 
 
 def bodies_of(connection: Connection, ids: Collection[int]) -> dict[int, dict[int, str]]:
