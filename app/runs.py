@@ -7,13 +7,13 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, StringConstraints, model_validator
 
+from causelab.app.check import check_study_file
 from causelab.app.errors import Conflict, NotFound, Refusal
 from causelab.app.recruiters import Link, Recruiter
 from causelab.app.store import audit, places, runs
 from causelab.app.store.database import Database
 from causelab.app.store.runs import Run
 from causelab.app.store.tables import Source
-from causelab.app.studies.check import check_study
 from causelab.app.studies.declared import Declared
 from causelab.app.studies.format import Presentation
 from causelab.app.studies.load import load_study, parse_study, study_text
@@ -24,12 +24,14 @@ SLUG = r"[a-z0-9][a-z0-9-]{0,59}"
 CONSENT_TEMPLATE = """\
 This study is run by [[your name and institution]], with approval from [[your ethics board]].
 
-You will watch or read short scenes and answer questions about them. You will receive [[payment or credit]].
+You will watch or read short scenes and answer questions about them. You will receive \
+[[payment or credit]].
 
 We store your answers and their timing, the size of your window, and your recruiter's id for you. \
 We do not store your IP address. The data are kept for [[how long]].
 
-Taking part is up to you. You can withdraw at any time with the link at the foot of the page, which erases your answers.
+Taking part is up to you. You can withdraw at any time from the foot of the page, which erases \
+your answers.
 """
 _PLACEHOLDER = re.compile(r"\[\[.*?\]\]|lorem ipsum|\b(?-i:TODO|TBD)\b", re.IGNORECASE)
 
@@ -67,7 +69,7 @@ def create_run(
     demo: bool = False,
 ) -> Run:
     """Freeze a study file's text and make a draft run of it, at the slug or else a free one."""
-    study = check_study(text)
+    study = check_study_file(text).study
     if slug is not None and not re.fullmatch(SLUG, slug):
         raise Refusal("A link's name has up to 60 small letters, digits and hyphens.")
     stem = re.sub(r"[^a-z0-9]", "-", study.id.lower())[:50]

@@ -46,5 +46,5 @@ def command(
     show(
         as_json,
         facts | {"from": followed, "noise": asdict(noise)},
-        f"Added {people:,} simulated participants to the run {run.slug}, from: {followed or 'chance'}.",
+        f"Added {people:,} simulated people to the run {run.slug}, from: {followed or 'chance'}.",
     )

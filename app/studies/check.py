@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from causelab.app.studies.analysis_plan import Measure, PlannedTest
 from causelab.app.studies.declared import Where
 from causelab.app.studies.design import PRESENTATION, Design
 from causelab.app.studies.format import Study
@@ -11,7 +10,6 @@ from causelab.app.studies.load import parse_study
 from causelab.app.studies.mistakes import Mistake, Place, StudyError, unknown
 from causelab.app.studies.paradigms import paradigm_named
 from causelab.app.studies.plan import Step, build_plan
-from causelab.app.studies.questions import Question
 
 
 @lru_cache(maxsize=32)
@@ -19,14 +17,7 @@ def check_study(text: str) -> Study:
     """Read a study file, build a plan of every cell, and look up every name in it."""
     study = parse_study(text)
     _refuse([*_repeats(study), *_conditions(study)])
-    steps = every_step(Design(study))
-    questions = {question.id: question for step in steps for question in step.questions}
-    mistakes = list(_models(study, steps))
-    for index, measure in enumerate(study.measures):
-        mistakes += _measure(study, measure, questions, ("measures", index))
-    for index, test in enumerate(study.tests):
-        mistakes += _test(study, test, ("tests", index))
-    _refuse(mistakes)
+    _refuse(list(_models(study, every_step(Design(study)))))
     return study
 
 
@@ -73,20 +64,18 @@ def _listed(tables: object) -> list[dict[str, object]]:
     return [t for t in tables if isinstance(t, dict)] if isinstance(tables, list) else []
 
 
-def _where(
-    study: Study, where: Where, place: Place, values: set[str] | None = None
-) -> Iterator[Mistake]:
+def _where(study: Study, where: Where, place: Place, values: set[str]) -> Iterator[Mistake]:
     levels = {factor.name: factor.levels for factor in study.factors}
     for name, wanted in where.items():
         if name in levels:
             for level in wanted if isinstance(wanted, list) else [wanted]:
                 yield from _among(f"level of {name}", level, levels[name], (*place, name))
         else:
-            yield from _among("factor", name, [*levels, *sorted(values or ())], (*place, name))
+            yield from _among("factor", name, [*levels, *sorted(values)], (*place, name))
 
 
 def _among(what: str, name: object, known: Sequence[object], place: Place) -> Iterator[Mistake]:
-    if name is not None and name not in known:
+    if name not in known:
         yield Mistake(place, unknown(what, name, known))
 
 
@@ -97,34 +86,6 @@ def _models(study: Study, steps: Sequence[Step]) -> Iterator[Mistake]:
         yield from _among("model", model, models, ("models", index))
     for name in study.settings:
         yield from _among("paradigm", name, used, ("settings", name))
-
-
-def _measure(
-    study: Study, measure: Measure, questions: dict[str, Question], place: Place
-) -> Iterator[Mistake]:
-    yield from _among("question", measure.question, list(questions), (*place, "question"))
-    yield from _among("question", measure.minus, list(questions), (*place, "minus"))
-    yield from _where(study, measure.where, (*place, "where"))
-    for name in measure.by:
-        yield from _among("factor", name, [f.name for f in study.factors], (*place, "by"))
-    for model in measure.published_r2:
-        yield from _among("model", model, study.models, (*place, "published_r2", model))
-    for index, cell in enumerate(measure.published):
-        yield from _where(study, cell.where, (*place, "published", index, "where"))
-    if measure.kind == "share" and measure.question in questions:
-        categories = questions[measure.question].categories
-        yield from _among("category", measure.category or "", categories, (*place, "category"))
-
-
-def _test(study: Study, test: PlannedTest, place: Place) -> Iterator[Mistake]:
-    yield from _among(
-        "measure", test.measure, [m.name for m in study.measures], (*place, "measure")
-    )
-    for name in test.factors:
-        yield from _among("factor", name, [f.name for f in study.factors], (*place, "factors"))
-    for name in test.effect:
-        yield from _among("factor of the test", name, test.factors, (*place, "effect"))
-    yield from _where(study, test.where, (*place, "where"))
-    for side in ("higher", "lower"):
-        for index, where in enumerate(getattr(test, side)):
-            yield from _where(study, where, (*place, side, index))
+    for index, measure in enumerate(study.measures):
+        for model in measure.published_r2:
+            yield from _among("model", model, study.models, ("measures", index, "published_r2"))
