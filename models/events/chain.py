@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import combinations
 from typing import Literal, NamedTuple, get_args
 
@@ -14,6 +14,7 @@ from causelab.models.events.families import Family, family_of
 from causelab.models.events.likelihood import Likelihood, hazards, log_background
 from causelab.models.events.priors import Priors
 from causelab.models.events.quadrature import Array, Integral
+from causelab.models.events.single_entry import single_entry_support
 
 Parameter = Literal["background", "strength", "shape", "mean"]
 
@@ -133,21 +134,39 @@ def infer(
     >>> round(posterior.support["lure"], 2)
     -1.01
     """
-    families = {family_of(name, priors.tolerance): w for name, w in priors.families.items()}
     delays = delays_of(episodes, priors.floor, priors.count_unfinished)
-    return posterior_of(delays, priors, demonstrated, families)
+    return _posterior(delays, priors, _floored(demonstrated, priors), families_of(priors))
 
 
-def posterior_of(
+def families_of(priors: Priors) -> dict[Family, float]:
+    """The prior's delay families, with their weights."""
+    return {family_of(name, priors.tolerance): weight for name, weight in priors.families.items()}
+
+
+def support_of(
     delays: Delays, priors: Priors, demonstrated: Sequence[float], families: Mapping[Family, float]
+) -> dict[str, float]:
+    """Each object's support, without the rest of the posterior where that is quicker."""
+    shown = _floored(demonstrated, priors)
+    family, *others = families
+    if not others and (found := single_entry_support(family, delays, shown, priors)) is not None:
+        return dict.fromkeys(delays.waits, found)
+    return _posterior(delays, priors, shown, families).support
+
+
+def _floored(demonstrated: Sequence[float], priors: Priors) -> tuple[float, ...]:
+    if not all(0 <= delay < math.inf for delay in demonstrated):
+        raise ValueError("A demonstrated delay must be a number of seconds, from 0 up.")
+    return tuple([max(delay, priors.floor) for delay in demonstrated])
+
+
+def _posterior(
+    delays: Delays, priors: Priors, shown: tuple[float, ...], families: Mapping[Family, float]
 ) -> Posterior:
     """Integrate the likelihood under every set of causes and every family."""
     names = list(delays.waits)
     if len(names) > MAX_OBJECTS:
         raise ValueError(f"There are {len(names)} objects; the model takes at most {MAX_OBJECTS}.")
-    if not all(0 <= delay < math.inf for delay in demonstrated):
-        raise ValueError("A demonstrated delay must be a number of seconds, from 0 up.")
-    shown = tuple([max(delay, priors.floor) for delay in demonstrated])
     parts = []
     for size in range(len(names) + 1):
         # B(s + 1, N - s + 1): the rate at which objects have the power is uniform.
@@ -171,14 +190,8 @@ def _evidence(
         grids = integrals()
         return _log_total(grids), lambda: grids
     # With no cause the evidence is a product of two small integrals, and the grid can wait.
-    log_shown = _log_demonstrated(family, shown, priors) if shown else 0
-    return log_background(delays, priors) + log_shown, integrals
-
-
-@lru_cache(maxsize=4096)
-def _log_demonstrated(family: Family, shown: tuple[float, ...], priors: Priors) -> float:
-    """The evidence for the demonstrations alone, which all of one person's trials share."""
-    return _log_total(Likelihood(family, (), Delays(0, [], {}), shown).integrals(priors))
+    alone = Likelihood(family, (), Delays(0, [], {}), shown).integrals(priors) if shown else []
+    return log_background(delays, priors) + (_log_total(alone) if alone else 0), integrals
 
 
 def _log_total(grids: Iterable[Integral]) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 
 from causelab.models.events.episodes import Delays
 from causelab.models.events.families import Family, Sample
-from causelab.models.events.priors import Priors, Range
+from causelab.models.events.priors import Priors
 from causelab.models.events.quadrature import TINY, Array, Axis, Integral, integrate
 
 BLOCK = 12  # this many rates can be multiplied without overflow, and share one logarithm
@@ -61,29 +61,33 @@ class Likelihood:
         regions = self.family.regions(priors, self.sample)
         return [integrate(self, [*axes, *region]) for region in regions]
 
+    def _strength_axis(self, priors: Priors) -> Axis:
+        axis = strength_range(priors, len(self.sample.observed) + len(self.sample.demonstrated))
+        return axis._replace(order=min(axis.order, 8))
+
     def _background_axis(self, priors: Priors) -> Axis:
         most = self.unexplained + self.sample.pairs
-        axis = _rates(priors.background, self.unexplained, most, self.duration)
+        axis = background_range(priors, self.unexplained, most, self.duration)
         deviations = 2 * math.sqrt(self.duration) * (math.sqrt(axis.high) - math.sqrt(axis.low))
         return axis._replace(order=min(3 + math.ceil(deviations), 10))
 
-    def _strength_axis(self, priors: Priors) -> Axis:
-        low, high = priors.strength
-        degree = len(self.sample.observed) + len(self.sample.demonstrated)
-        order = min(degree // 2 + 1, 8)
-        return Axis(low, high, lambda _: -math.log(high - low), order, degree=degree)
+
+def strength_range(priors: Priors, degree: int) -> Axis:
+    """The strength's range, with the nodes that make a polynomial of this degree exact."""
+    low, high = priors.strength
+    return Axis(low, high, lambda _: -math.log(high - low), degree // 2 + 1, degree=degree)
 
 
 def log_background(delays: Delays, priors: Priors) -> float:
     """The log evidence for the effects if all came from the background."""
     count = len(delays.effects)
-    rates, log_weights = _rates(priors.background, count, count, delays.duration).rule()
+    rates, log_weights = background_range(priors, count, count, delays.duration).rule()
     return float(np.logaddexp.reduce(log_weights + count * np.log(rates) - rates * delays.duration))
 
 
-def _rates(bounds: Range, fewest: int, most: int, duration: float) -> Axis:
+def background_range(priors: Priors, fewest: int, most: int, duration: float) -> Axis:
     """The part of the background's range that suits between `fewest` and `most` effects."""
-    low, high = bounds
+    low, high = priors.background
 
     def edge(count: int, side: int) -> float:
         # Where count * log(rate) - rate * duration has fallen some 16 nats from its best.
@@ -92,7 +96,7 @@ def _rates(bounds: Range, fewest: int, most: int, duration: float) -> Axis:
         slope = abs(duration - count / best) if best else 0
         return min(max(best + side * min(reach, 18 / (slope + TINY)), low), high)
 
-    bottom, top = (edge(fewest, -1), edge(most, 1)) if duration else bounds
+    bottom, top = (edge(fewest, -1), edge(most, 1)) if duration else (low, high)
     return Axis(bottom, top, lambda _: -math.log(high - low), 24)
 
 

@@ -9,6 +9,7 @@ Range = tuple[float, float]
 MeanPrior = Literal["uniform", "log-uniform"]
 FamilyName = Literal["gamma", "exponential", "normal", "uniform", "fixed"]
 
+MEAN_PRIORS, FAMILIES = get_args(MeanPrior), get_args(FamilyName)
 SMALLEST, LARGEST = 1e-18, 1e18
 
 
@@ -45,15 +46,15 @@ class Priors:
         _check_positive("background's upper bound", self.background[1])
         _check_positive("tolerance", self.tolerance)
         _check_positive("floor", self.floor)
-        if self.mean_prior not in get_args(MeanPrior):
+        if self.mean_prior not in MEAN_PRIORS:
             raise ValueError(
                 f"The mean's prior is uniform or log-uniform, not {self.mean_prior!r}."
             )
         if not self.family:
             raise ValueError("Name at least one delay family.")
         for name, weight in self.families.items():
-            if name not in get_args(FamilyName):
-                known = ", ".join(get_args(FamilyName))
+            if name not in FAMILIES:
+                known = ", ".join(FAMILIES)
                 raise ValueError(f"There is no delay family {name!r}. Choose from {known}.")
             _check_positive(f"weight of the {name} family", weight)
 

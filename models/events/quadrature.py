@@ -103,6 +103,15 @@ def integrate(log_integrand: Callable[..., Array], box: Sequence[Axis]) -> Integ
     raise Unresolved("The posterior is too sharp to integrate: narrow the priors.")
 
 
+def is_resolved(shares: Array, box: Sequence[Axis]) -> bool:
+    """Whether the axes' own nodes resolve an integrand that gives them these shares."""
+    integral = Integral(0, (), shares)
+    return all(
+        axis.low == axis.high or _Profile(axis, axis, integral.marginal(index)).resolved
+        for index, axis in enumerate(box)
+    )
+
+
 class _Profile:
     """How one axis's marginal lies on its nodes."""
 

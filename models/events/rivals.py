@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from causelab.models import contingency
-from causelab.models.events.chain import DEFAULT_PRIORS, infer, posterior_of
-from causelab.models.events.episodes import Delays, Episode, delays_of, objects_of
+from causelab.models.events.chain import DEFAULT_PRIORS, families_of, support_of
+from causelab.models.events.episodes import Episode, delays_of, objects_of
 from causelab.models.events.families import Exponential, Family, FixedAndShort, Normal
 from causelab.models.events.priors import Priors, RivalSettings
 from causelab.models.events.slices import many_windows, table_of
@@ -24,17 +24,10 @@ class Case(NamedTuple):
     demonstrated: Sequence[float]
     settings: RivalSettings
 
-    def delays(self) -> Delays:
-        """The object's delays, with the other objects left out."""
-        return delays_of(self.episodes, self.priors.floor, self.priors.count_unfinished).of(
-            self.name
-        )
-
     def support(self, family: Family, priors: Priors) -> float:
         """The event-based model's support under other beliefs about the delay."""
-        return posterior_of(self.delays(), priors, self.demonstrated, {family: 1}).support[
-            self.name
-        ]
+        delays = delays_of(self.episodes, priors.floor, priors.count_unfinished).of(self.name)
+        return support_of(delays, priors, self.demonstrated, {family: 1})[self.name]
 
 
 def _rate(case: Case) -> float:
@@ -99,7 +92,8 @@ def support(
     1.0
     """
     if model == "chain":
-        return infer(episodes, priors, demonstrated).support
+        delays = delays_of(episodes, priors.floor, priors.count_unfinished)
+        return support_of(delays, priors, demonstrated, families_of(priors))
     if model not in RIVALS:
         raise ValueError(f"There is no model {model!r}. Choose from {', '.join(MODELS)}.")
     return {
