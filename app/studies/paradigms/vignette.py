@@ -1,7 +1,6 @@
 """Word problems, told sentence by sentence and answered by the network that the file declares."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import accumulate
 from typing import Literal, Self
@@ -11,6 +10,7 @@ from pydantic import Field, model_validator
 from causelab.app.errors import Refusal
 from causelab.app.studies.declared import Declared, Id, Name
 from causelab.app.studies.mistakes import at, unknown
+from causelab.app.studies.paradigms._refusing import refusing
 from causelab.app.studies.paradigms.base import Context, Model, Paradigm, Prediction, Seen, Stimulus
 from causelab.app.studies.timeline import Event, Timeline
 from causelab.app.studies.wording import as_html
@@ -154,7 +154,7 @@ def build(story: Story, context: Context) -> Stimulus:
                 raise Refusal(unknown(f"{story.stage} shot", sentence.shot, shots))
     # As text, the network is its own key in the caches below.
     declared = _Facts(network=story.network).model_dump_json(exclude_defaults=True)
-    with at("network"), _refusing():
+    with at("network"), refusing():
         _network(declared)
     *starts, duration = accumulate((sentence.seconds for sentence in story.sentences), initial=0.0)
     events = [
@@ -176,7 +176,7 @@ def explain(seen: Seen[Settings], queries: Sequence[Query]) -> Timeline:
     links = [
         [names.index(cause), names.index(effect)] for cause, effect in _network(declared).links
     ]
-    with _refusing():
+    with refusing():
         pictures = (_groups(_problem(declared, q), q.picture) for q in queries if q.picture)
         groups = next(pictures, [])
     parts = [f"{nodes[cause]} → {nodes[effect]}" for cause, effect in links]
@@ -199,14 +199,6 @@ def _groups(problem: Problem, picture: Picture) -> list[dict[str, str | int]]:
     ]
 
 
-@contextmanager
-def _refusing() -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise Refusal(str(error)) from None
-
-
 @lru_cache(maxsize=256)
 def _network(declared: str) -> Network:
     variables = _Facts.model_validate_json(declared).network
@@ -216,13 +208,13 @@ def _network(declared: str) -> Network:
 def _problem(declared: str, query: Query) -> Problem:
     network = _network(declared)
     for part in ("hypothesis", "evidence", "group"):
-        with at("about", part), _refusing():
+        with at("about", part), refusing():
             network.check(getattr(query, part))
     return Problem(network, query.hypothesis, query.evidence, query.group, query.base_rate)
 
 
 def _predict(rule: Rule, seen: Seen[Settings], queries: Sequence[Query]) -> list[Prediction]:
-    with _refusing():
+    with refusing():
         return [_answer(rule, seen.facts["network"], query.model_dump_json()) for query in queries]
 
 
