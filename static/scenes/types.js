@@ -74,7 +74,7 @@
  * `street`, `clinic` and `people` tell stories. Each event is a `shot`, named by its `object`,
  * which lasts until the next. They have no setting, and export their shots' names as `shots`.
  *
- * - street: night-street, two-companies, witness, court-test, mistaken-eye, faded-paint, question
+ * - street: night-street, two-companies, witness, court-test, mistaken-eye, old-paint, question
  * - clinic: clinic, scan, tumour, chance-positive, cyst, clear, result, second-scan, question
  * - people: poetry-class, engineering-class, racing-team, volleyball-team, agency, office,
  *   choose-women, choose-men, choose-short, choose-tall, gender, height, meet-man, meet-tall,

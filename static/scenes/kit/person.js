@@ -44,10 +44,10 @@ const TORSO = "M-20 5Q-23-30-21-50Q-19-61-6-62H6Q19-61 21-50Q23-30 20 5Q0 9-20 5
  * @typedef {object} Look
  * @property {string} skin
  * @property {string} hair
- * @property {keyof STYLES} style
+ * @property {keyof typeof STYLES} style
  * @property {string} top
  * @property {string} legs
- * @property {[keyof HATS, string]} [hat]
+ * @property {[keyof typeof HATS, string]} [hat]
  * @property {string} [vest] Worn open over the top; a `coat` is longer, and has sleeves.
  * @property {string} [coat]
  * @property {string} [stripes]
@@ -57,7 +57,7 @@ const TORSO = "M-20 5Q-23-30-21-50Q-19-61-6-62H6Q19-61 21-50Q23-30 20 5Q0 9-20 5
  * @property {boolean} [glasses]
  *
  * @typedef {object} Pose
- * @property {number} [now] Makes them breathe and blink.
+ * @property {number} [now] Makes them breathe, and blink once: early, so never in a last frame.
  * @property {number} [turn] 0 looks at us, 1 ahead.
  * @property {number} [tilt]
  * @property {number} [stride] -1 to 1.
@@ -65,7 +65,7 @@ const TORSO = "M-20 5Q-23-30-21-50Q-19-61-6-62H6Q19-61 21-50Q23-30 20 5Q0 9-20 5
  * @property {boolean} [seated] On something 44 units high.
  * @property {Point} [left] A hand, measured from the hips.
  * @property {Point} [right]
- * @property {keyof MOUTHS} [mood]
+ * @property {keyof typeof MOUTHS} [mood]
  * @property {() => void} [holding] Paints, from the hips, between the body and the arms.
  */
 
@@ -140,7 +140,7 @@ function head(ctx, look, { now = 1, turn = 0.6, mood = "smile" }) {
   at(ctx, { x: 7 * turn }, () => {
     for (const x of [-8, 8]) {
       if (!look.beard) oval(ctx, "#e5634d40", x * 1.4, 9, 4.5, 3);
-      oval(ctx, INK, x, 1, 2.4, now % 4.3 > 4.18 ? 0.7 : 3);
+      oval(ctx, INK, x, 1, 2.4, Math.abs(now - 1.9) < 0.06 ? 0.7 : 3);
       if (look.glasses) ring(ctx, INK, 1.4, x, 1, 6.8);
     }
     stroke(ctx, "#6b2f2055", 1.6, "M1 3Q5 7 0 8");

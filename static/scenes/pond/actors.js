@@ -43,7 +43,7 @@ const SPOTS = {
   "far-right": { x: 735, y: 208, scale: 0.46, face: -1, from: [1040, 250], water: [610, 250] },
 };
 
-/** @type {[Look["style"], keyof HAIRS, NonNullable<Look["hat"]>[0], string][]} */
+/** @type {[Look["style"], keyof typeof HAIRS, NonNullable<Look["hat"]>[0], string][]} */
 const WARDROBE = [
   ["short", "brown", "bucket", CORAL],
   ["tail", "black", "cap", GOLD],
