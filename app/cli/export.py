@@ -1,0 +1,68 @@
+"""`causelab export`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from causelab.app.cli._output import json_option, show
+
+if TYPE_CHECKING:
+    from causelab.app.store.tables import Source
+
+
+@click.command()
+@click.argument("study")
+@click.option(
+    "--out",
+    "folder",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to write to. An earlier export there is replaced.",
+)
+@click.option(
+    "--source",
+    type=click.Choice(["live", "imported", "simulated", "preview"]),
+    help="Whose data to export. By default, the first of these that has any.",
+)
+@click.option("--run", "slug", help="The run's link name. By default, the newest that has people.")
+@click.option("--archive", is_flag=True, help="Write one zip, with the study, report and loaders.")
+@click.option("--recruiter-ids", is_flag=True, help="Include ids that can identify people.")
+@click.option("--verbatim", is_flag=True, help="Do not guard text that a spreadsheet would run.")
+@json_option
+def command(
+    study: str,
+    folder: Path,
+    source: "Source | None",
+    slug: str | None,
+    archive: bool,
+    recruiter_ids: bool,
+    verbatim: bool,
+    as_json: bool,
+) -> None:
+    """Write STUDY's data as five CSV files, or as an archive."""
+    from causelab.app.export.files import Export, write_folder
+    from causelab.app.runs import select
+    from causelab.app.saving import saving
+    from causelab.app.score import catch_up
+    from causelab.app.store.audit import COMMAND_LINE
+    from causelab.app.store.database import Database
+
+    if archive and verbatim:
+        raise click.UsageError("An archive's loaders restore text exactly. Drop --verbatim.")
+    database = Database.open()
+    selection = select(database, study, slug, source)
+    catch_up(database)
+    export = Export(selection, recruiter_ids, guard=not verbatim)
+    if archive:
+        from causelab.app.export.archive import archive_name, write_archive
+
+        paths = [folder / archive_name(export)]
+        with saving(paths[0]) as file:
+            write_archive(database, export, file, COMMAND_LINE)
+    else:
+        paths = write_folder(database, export, folder, COMMAND_LINE)
+    run, files = selection.run, [str(path) for path in paths]
+    facts = {"study": run.study_id, "run": run.slug, "source": selection.source, "files": files}
+    heading = f"Exported the {selection.source} participants of the run {run.slug}:"
+    show(as_json, facts, "\n  ".join([heading, *files]))
