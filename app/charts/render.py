@@ -1,6 +1,10 @@
 """Renders a Vega-Lite spec in Causelab's theme."""
 
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal
+
+from causelab.app.errors import Refusal
 
 Spec = dict[str, Any]
 Format = Literal["svg", "pdf", "png"]
@@ -75,3 +79,15 @@ def render(spec: Spec, format: Format) -> bytes:
     if format == "pdf":
         return vl_convert.vegalite_to_pdf(spec, **options)
     return vl_convert.vegalite_to_png(spec, scale=2, **options)
+
+
+def save(specs: Mapping[str, Spec], folder: Path) -> None:
+    """Write each spec under its name, as SVG and as PDF."""
+    formats: tuple[Format, ...] = ("svg", "pdf")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, spec in specs.items():
+            for format in formats:
+                (folder / f"{name}.{format}").write_bytes(render(spec, format))
+    except OSError as error:
+        raise Refusal(f"Cannot write to {folder} ({error.strerror}). Choose another.") from None

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-from statsmodels.stats.weightstats import ttost_ind
+from statsmodels.stats.weightstats import ttost_ind, ttost_paired
 
 from causelab.app.analysis.stats import counts, groups
+from causelab.app.analysis.stats.contrast import difference, person_means
 from causelab.app.analysis.stats.result import TooFewData
 
 
@@ -30,7 +31,9 @@ def test_chi_square(table):
 
 @given(tables(2, 2, 300))
 def test_fisher_two_by_two(table):
-    assert counts.fisher(table).p == pytest.approx(stats.fisher_exact(table).pvalue, rel=1e-6, abs=0)
+    assert counts.fisher(table).p == pytest.approx(
+        stats.fisher_exact(table).pvalue, rel=1e-6, abs=0
+    )
 
 
 @pytest.mark.parametrize(
@@ -98,18 +101,28 @@ def test_groups_that_do_not_overlap_still_get_an_interval():
     assert effect.value * 0.9 < effect.interval()[0] < effect.value < effect.interval()[1]
 
 
-def test_equivalence_agrees_with_two_one_sided_tests():
-    rng = np.random.default_rng(1)
-    a, b = rng.normal(0.1, 1, 300), rng.normal(0, 1, 200)
-    raw = 0.25 * np.sqrt((a.var(ddof=1) + b.var(ddof=1)) / 2)
-    expected = ttost_ind(a, b, -raw, raw, usevar="unequal")[0]
-    assert groups.welch_t(a, b).effect.equivalence_p(0.25) == pytest.approx(expected, rel=0.05)
+def test_a_difference_between_people_is_welchs_and_so_is_its_equivalence_test(samples):
+    a, b = samples
+    cell = np.repeat([0, 1], [len(a), len(b)])
+    means = person_means(np.concatenate(samples), np.arange(len(cell)), cell, 2)
+    found = difference(means, np.array([1.0, -1]))
+    welch = stats.ttest_ind(a, b, equal_var=False)
+    assert found.interval() == pytest.approx(tuple(welch.confidence_interval()))
+    assert found.equivalence_p(2) == pytest.approx(ttost_ind(a, b, -2, 2, usevar="unequal")[0])
 
 
-@pytest.mark.parametrize("test", [groups.welch_t, groups.mann_whitney])
-def test_equivalence_is_the_90_percent_interval_inside_the_margin(test, samples):
-    effect = test(*samples).effect
-    assert effect.equivalence_p(max(map(abs, effect.interval(0.9)))) == pytest.approx(0.05)
+def test_a_difference_within_people_is_paired(samples):
+    a, b = samples[0][:12], samples[1]
+    found = difference(np.column_stack([a, b]), np.array([1.0, -1]))
+    assert found.interval() == pytest.approx(tuple(stats.ttest_rel(a, b).confidence_interval()))
+    assert found.equivalence_p(2) == pytest.approx(ttost_paired(a, b, -2, 2)[0])
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(20, 7), (3, 9), (5, 5), (6, 0), (0, 4)])
+def test_sign_test(wins, losses):
+    result = counts.sign_test(wins, losses)
+    assert result.p == pytest.approx(stats.binomtest(wins, wins + losses).pvalue)
+    assert result.effect.interval()[0] <= wins / (wins + losses) <= result.effect.interval()[1]
 
 
 @pytest.mark.parametrize("test", [groups.welch_t, groups.mann_whitney])

@@ -8,7 +8,7 @@ from math import prod
 import numpy as np
 from scipy import linalg, special
 
-from causelab.app.analysis.stats.result import EffectSize, Floats, Ints, Result, TooFewData
+from causelab.app.analysis.stats.result import EffectSize, Floats, Ints, Mask, Result, TooFewData
 
 Factors = Mapping[str, Ints]
 """Each factor's level on each row, as any integers."""
@@ -58,7 +58,7 @@ def repeated(
 
 def _incomplete(
     means: Floats,
-    seen: np.typing.NDArray[np.bool_],
+    seen: Mask,
     groups: Factors,
     within: Mapping[str, int],
     effect: Collection[str],

@@ -1,4 +1,4 @@
-"""Tests on a table of counts: Pearson's chi-square and Fisher's exact test."""
+"""Tests on a table of counts: Pearson's chi-square, Fisher's exact test, the sign test."""
 
 from dataclasses import replace
 from math import comb, prod
@@ -51,6 +51,22 @@ def fisher(table: Ints) -> Result:
         p = _sample(rows, columns, threshold)
         note = f"Too many tables to list: p is estimated from {SAMPLED_TABLES:,} drawn at random."
     return replace(pearson, symbol="Fisher", statistic=p, df=(), p=p, note=note)
+
+
+def sign_test(wins: int, losses: int) -> Result:
+    """The exact two-sided test that two answers are equally common."""
+    n = wins + losses
+    if not n:
+        raise TooFewData("Nobody has given either answer.")
+
+    def chance_below(share: float) -> float:
+        # Half the chance of a tie, which gives the mid-p interval.
+        fewer = special.bdtr(wins - 1, n, share) if wins else 0
+        return float(fewer + special.bdtr(wins, n, share)) / 2
+
+    size = EffectSize("share of the two", wins / n, chance_below, (0, 1))
+    p = min(1.0, 2 * float(special.bdtr(min(wins, losses), n, 0.5)))
+    return Result("Sign test", p, (), p, size, n, f"{wins} against the strongest rival's {losses}.")
 
 
 def _occupied(table: Ints) -> Ints:

@@ -9,6 +9,7 @@ from scipy.optimize import brentq
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 
 
 class TooFewData(Exception):
@@ -17,7 +18,7 @@ class TooFewData(Exception):
 
 @dataclass(frozen=True)
 class EffectSize:
-    """An estimate, and the one function from which its intervals and equivalence test follow."""
+    """An estimate, and the one function from which its intervals follow."""
 
     name: str
     value: float
@@ -29,13 +30,6 @@ class EffectSize:
         """The true effects that a test at this level would not reject."""
         tail = (1 - level) / 2
         return self._effect_at(1 - tail), self._effect_at(tail)
-
-    def equivalence_p(self, margin: float) -> float:
-        """The p-value against a true effect of `margin` or more, in either direction."""
-        smaller = self.chance_below(min(margin, self.limits[1]))
-        if self.limits[0] == 0:
-            return smaller
-        return max(smaller, 1 - self.chance_below(max(-margin, self.limits[0])))
 
     def _effect_at(self, chance: float) -> float:
         low, high = self.limits

@@ -1,0 +1,46 @@
+"""`causelab report`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from causelab.app.cli._output import json_option, show
+
+if TYPE_CHECKING:
+    from causelab.app.store.tables import Source
+
+
+@click.command()
+@click.argument("study")
+@click.option(
+    "--source",
+    type=click.Choice(["live", "imported", "simulated", "preview"]),
+    help="Whose answers to report on. By default, the first of these that has any.",
+)
+@click.option("--run", "slug", help="The run's link name. By default, the newest that has people.")
+@click.option(
+    "--figures",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also write every figure to this folder, as SVG and PDF.",
+)
+@json_option
+def command(
+    study: str, source: "Source | None", slug: str | None, figures: Path | None, as_json: bool
+) -> None:
+    """Say whether STUDY's claims replicated, and rank its models."""
+    from causelab.app.charts.render import save
+    from causelab.app.charts.results import figures_of
+    from causelab.app.report import report
+    from causelab.app.report_text import as_text
+    from causelab.app.runs import select
+    from causelab.app.score import catch_up
+    from causelab.app.store.database import Database
+
+    database = Database.open()
+    selection = select(database, study, slug, source)
+    catch_up(database)
+    made = report(database, selection)
+    if figures:
+        save({f"{made.run}-{made.source}-{n}": s for n, s in figures_of(made).items()}, figures)
+    show(as_json, made.as_json(), as_text(made))
