@@ -1,7 +1,24 @@
-"""The dashboard."""
+"""The dashboard. Each module here without a leading underscore exports a `blueprint`.
 
-from flask import Flask
+Its routes are served under /admin, with endpoints `admin.<blueprint>.<view>`, and are open to
+admins and researchers alone unless `_access` says otherwise.
+"""
+
+import importlib
+import pkgutil
+
+from flask import Blueprint, Flask
+
+from causelab.app.web.admin import _access, _pages
 
 
 def install(app: Flask) -> None:
     """Add the dashboard's pages, all closed without a sign-in."""
+    dashboard = Blueprint("admin", __name__, url_prefix=_access.PREFIX)
+    for module in pkgutil.iter_modules(__path__):
+        if not module.name.startswith("_"):
+            pages = importlib.import_module(f"{__name__}.{module.name}")
+            dashboard.register_blueprint(pages.blueprint)
+    _access.guard(app, dashboard)
+    _pages.furnish(app, dashboard)
+    app.register_blueprint(dashboard)

@@ -1,0 +1,73 @@
+"""Plain words for the names that the tables use. Templates have this module as `words`."""
+
+from collections.abc import Mapping
+
+from causelab.app.studies.declared import Level
+from causelab.app.studies.design import Design
+
+SOURCES = {
+    "live": "People who took part through this run's link.",
+    "imported": "Answers that were collected elsewhere and uploaded.",
+    "simulated": "A program made these answers. They say nothing about real people.",
+    "preview": "Researchers trying the study. They never count towards the target.",
+}
+RUN_STATES = {
+    "draft": "Only previews can start it.",
+    "open": "It is taking participants.",
+    "paused": "Nobody new can start. Those who have started can finish.",
+    "full": "Every condition has its people. It reopens if one is excluded.",
+    "closed": "Nobody new can start. Those who have started can finish.",
+}
+STATES = {
+    "working": "In progress",
+    "timed-out": "Timed out",
+    "failed-check": "Failed the check",
+    "withdrawn": "Withdrawn",
+    "excluded": "Excluded",
+    "included": "Included",
+}
+DEPARTURES = {
+    "no-consent": "Did not consent",
+    "incompatible-device": "Unsuitable device",
+    "screened-out": "Found no place",
+}
+FLAGS = {
+    "hidden": "The tab was hidden during a scene",
+    "timing": "A delay was not shown as planned",
+    "second-viewing": "A trial was started more than once",
+    "focus-lost": "They left the window during a trial",
+    "pasted": "An answer was pasted",
+    "automated": "A program seems to have controlled the browser",
+    "fast": "An answer came very quickly",
+    "failed-check": "They failed a comprehension check",
+    "late": "They finished after their place had lapsed",
+}
+ROLES = {
+    "admin": "Everything, with accounts and the audit log",
+    "researcher": "Runs, results, participants and data",
+    "rater": "Only the coding page, blind to condition",
+}
+
+
+def levels(design: Design, of: Mapping[str, Level]) -> list[tuple[str, str]]:
+    """The label of each factor that has a level here, and that of its level."""
+    return [
+        (
+            factor.label or factor.name.capitalize(),
+            factor.level_labels[factor.levels.index(of[factor.name])]
+            if factor.level_labels
+            else str(of[factor.name]),
+        )
+        for factor in design.factors
+        if of.get(factor.name) in factor.levels
+    ]
+
+
+def group(design: Design, name: str) -> str:
+    """A group's levels, in a few words."""
+    return " · ".join(level for _, level in levels(design, design.groups[name])) or "Everyone"
+
+
+def number(value: float | None, decimals: int = 0) -> str:
+    """A rounded number, or a dash for none."""
+    return "–" if value is None else f"{value:z,.{decimals}f}"
