@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from causelab.app.errors import Refusal
 from causelab.app.studies.declared import Declared
 from causelab.app.studies.mistakes import at, unknown
-from causelab.app.studies.paradigms._chain import ChainSettings
+from causelab.app.studies.paradigms._chain import ChainSettings, episode_of
 from causelab.app.studies.paradigms._refusing import refusing
 from causelab.app.studies.paradigms.base import Context, Model, Paradigm, Prediction, Seen, Stimulus
 from causelab.app.studies.timeline import Event, Timeline
@@ -155,7 +155,8 @@ def build(scene: Demonstration, context: Context) -> Stimulus:
     )
     outcomes = [[on, turn.delay is not None] for turn, on in zip(turns, placed, strict=True)]
     names = {block: label for block, (_, label) in own.items()}
-    return Stimulus(timeline, {"ids": ids, "turns": outcomes}, names)
+    roles = {name: block for block, name in ids.items()}
+    return Stimulus(timeline, {"roles": roles, "turns": outcomes}, names)
 
 
 def _add_turn(
@@ -192,7 +193,7 @@ def _trials(scenes: Sequence[Seen[Settings]]) -> list[Trial]:
 
 
 def _rated(seen: Seen[Settings], ratings: Sequence[Rating]) -> list[str]:
-    ids = seen.facts["ids"]
+    ids = {block: name for name, block in seen.facts["roles"].items()}
     for rating in ratings:
         if rating.block not in ids:
             with at("about", "block"):
@@ -212,22 +213,14 @@ def _noisy_or(seen: Seen[Settings], ratings: Sequence[Rating]) -> list[Predictio
 
 def _chain(seen: Seen[Settings], ratings: Sequence[Rating]) -> Sequence[Prediction | None]:
     rated = _rated(seen, ratings)
-    played = [scene.timeline for scene in _evidence(seen) if scene.timeline.duration]
-    episodes = [_episode(timeline, rated) for timeline in played]
-    if len({block for episode in episodes for block in episode.entries}) > events.MAX_OBJECTS:
+    played = [episode_of(scene.timeline) for scene in _evidence(seen) if scene.timeline.duration]
+    blocks = dict.fromkeys([*rated, *(block for e in played for block in e.entries)], ())
+    if len(blocks) > events.MAX_OBJECTS:
         return [None] * len(rated)
+    episodes = [events.Episode({**blocks, **e.entries}, e.effects, e.end) for e in played]
     with refusing():
         support = events.support(episodes, seen.settings.chain.priors()) if episodes else {}
     return [Prediction.log_odds(support.get(block, 0)) for block in rated]
-
-
-def _episode(timeline: Timeline, rated: Sequence[str]) -> events.Episode:
-    entries: dict[str, list[float]] = {block: [] for block in rated}
-    for event in timeline.events:
-        if event.kind == "enter":
-            entries.setdefault(str(event.object), []).append(event.time)
-    effects = [event.time for event in timeline.events if event.kind == "effect"]
-    return events.Episode(entries, effects, timeline.duration)
 
 
 def _delta_p(seen: Seen[Settings], ratings: Sequence[Rating]) -> list[Prediction | None]:

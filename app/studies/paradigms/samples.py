@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import product
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -23,6 +23,7 @@ from causelab.models import cues
 
 MOST_CASES = 48
 
+Cause = Annotated[int, Field(ge=1, le=2)]
 Shape = Annotated[float, Field(ge=0.1, le=100)]
 Likelihood = Callable[[tuple[int, ...], "Settings"], float]
 
@@ -46,8 +47,8 @@ class Sample(Declared):
     counts: list[Annotated[int, Field(ge=0)]] = Field([0] * 8, min_length=8, max_length=8)
     """The number of cases 000, 001, 010, ... 111 of (cause 1, cause 2, effect), up to 48 in all.
     Each person sees them in a random order. With none, the diagram stands alone."""
-    links: list[Literal[1, 2]] = Field([1, 2], max_length=2)
-    """The causes that have an arrow to the effect in the diagram."""
+    links: list[Cause] = Field([1, 2], max_length=2)
+    """The causes, 1 or 2, that have an arrow to the effect in the diagram."""
 
     @model_validator(mode="after")
     def _fits_the_screen(self) -> Self:
@@ -78,8 +79,8 @@ class Settings(Declared):
 class Judgment(Declared):
     """What a question asks. An empty table asks how likely the sample is, given both links."""
 
-    graph: list[Literal[1, 2]] | None = Field(None, max_length=2)
-    """Asks instead for the probability that exactly these causes have a link to the effect."""
+    graph: list[Cause] | None = Field(None, max_length=2)
+    """Asks instead for the probability that exactly these causes, 1 or 2, produce the effect."""
 
 
 def build(sample: Sample, context: Context) -> Stimulus:
