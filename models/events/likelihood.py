@@ -6,6 +6,7 @@ Grids have the axes (background, strength, shape, mean).
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -44,14 +45,15 @@ class Likelihood:
             rest += family.log_density(np.array(shown)[:, None, None], mean, k).sum(axis=0)
             rest += len(shown) * np.log(q)
         for repeats, delays in self.waits:
-            rest += repeats * np.log(_survival(family, delays, q, k, mean)).sum(axis=(0, 1))
+            rest += repeats * _log_product(_survival(family, delays, q, k, mean), q)
         for repeats, delays in self.paired:
             survival = _survival(family, delays, q, k, mean)
-            rest += repeats * np.log(survival).sum(axis=(0, 1))
-            first, *others = _hazard(family, delays, q, k, mean, survival).sum(axis=1)
+            rest += repeats * _log_product(survival, q)
+            hazard = _hazard(family, delays, q, k, mean, survival)
+            first, *others = (reduce(np.add, row) for row in hazard)
             product = rate + first
-            for hazard in others:
-                product *= rate + hazard
+            for other in others:
+                product *= rate + other
             total = total + repeats * np.log(product, out=product)
         return total + rest
 
@@ -111,6 +113,15 @@ def hazards(
 def _survival(family: Family, delay: Array, q: Array, shape: Array, mean: Array) -> Array:
     """S(d) = 1 - q F(d), written so that it stays exact when q is 1."""
     return q * family.survival(delay, mean, shape) + (1 - q + TINY)
+
+
+def _log_product(survivals: Array, q: Array) -> Array:
+    """The log of a block's product. Each factor is at least 1 - q, so it seldom can underflow."""
+    safe = q.max() < 0.9999
+    logs: Array = (
+        np.log(survivals.prod(axis=(0, 1))) if safe else np.log(survivals).sum(axis=(0, 1))
+    )
+    return logs
 
 
 def _hazard(

@@ -19,6 +19,8 @@ TOLERANCE = 2e-4  # the estimated relative error allowed to each axis
 TARGET_BEND = 1.5  # what a refined axis aims for
 EMPTY = 1e-4  # a density, against the axis's mean density, under which a range is shed
 LEAKING = 2e-3  # the density at a shed edge over which the range is taken back
+FAR = 12  # the doubt, in nats, over which a pass only searches
+SEARCH_ORDER, FINISH_ORDER = 10, 18
 PANEL = 96  # longer rules are made of panels of at most this many nodes
 MAX_PASSES = 30
 MAX_NODES = 8_000_000
@@ -163,7 +165,9 @@ class _Profile:
             order *= max(math.sqrt(self.peak_bend() / TARGET_BEND), 1.25)
         elif order == len(unit):
             return axis
-        return axis._replace(low=low, high=high, order=math.ceil(min(order, 2 * len(unit) + 4)))
+        # Far from resolved, the range will shrink again: another cheap pass beats a dense one.
+        most = max(SEARCH_ORDER if doubt > FAR else FINISH_ORDER, 2 * (after - before - 1))
+        return axis._replace(low=low, high=high, order=math.ceil(min(order, most)))
 
 
 @cache
