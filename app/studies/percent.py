@@ -3,8 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-
-from causelab.app.studies.declared import as_text
+from decimal import Decimal
 
 _SIGNS = str.maketrans("\u066b\u066c\u066a\u2044", ".,%/")
 _NUMBER = r"(?:\d+(?:[.,]\d+)?|[.,]\d+)"
@@ -42,10 +41,10 @@ def read_percent(typed: str) -> Reading:
         return Reading(100 * part / whole if whole and part <= whole else None)
     if not (percent := _PERCENT.fullmatch(text)):
         return Reading(None)
-    value = float(percent[2].replace(",", "."))
+    value = Decimal(percent[2].replace(",", "."))
     if 0 < value < 1 and not (percent[1] or percent[3]):
-        return Reading(None, (f"{as_text(100 * value)}%", f"{as_text(value)}%"))
-    return Reading(value if value <= 100 else None)
+        return Reading(None, (f"{(100 * value).normalize():f}%", f"{value:f}%"))
+    return Reading(float(value) if value <= 100 else None)
 
 
 def _count(text: str) -> float:

@@ -44,7 +44,7 @@ class SimulatedPerson:
     def record(self, step: Step, leads: Mapping[str, Lead]) -> Record:
         """Watch a step and answer it. A check is passed, and an optional aside is left blank."""
         played = step.played
-        viewing = self._watch(played) if played and played.duration else None
+        viewing = self.watch(played) if played and played.duration else None
         answers = [
             None
             if question.optional and question.id not in leads
@@ -58,7 +58,8 @@ class SimulatedPerson:
         duration = thinking + (1000 * viewing.ended if viewing else 0)
         return Record(answers=answers, viewing=viewing, gap_ms=0, duration_ms=round(duration, 1))
 
-    def _watch(self, timeline: Timeline) -> Viewing:
+    def watch(self, timeline: Timeline) -> Viewing:
+        """Play a timeline on this person's display, with no dropped frame."""
         events, hz = timeline.events, self.refresh_hz
 
         def frame_of(index: int) -> int:
