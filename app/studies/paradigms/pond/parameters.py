@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from causelab.app.studies.declared import Declared, Id
 
 LONGEST_SCENE = 1200
+MOST_EVENTS = 500
 LURES = (
     "red fish",
     "yellow star",
@@ -65,13 +66,20 @@ class Listed(Declared):
 
 
 class Explosions(Declared):
-    """Explosions of one sort. Nothing but strays enters or explodes between an entry and these."""
+    """Explosions of one sort. Only strays enter between one of these and its own entries."""
 
     count: Count = 1
     """How many there are in a round, from 0 to 50."""
     delays: dict[Id, Seconds | Literal["long"]] = Field({}, max_length=5)
-    """Whose objects enter before each, and by how many seconds, from 0 to 1,200. `long` is an
-    equal share of the `time_in_water` that the person's other entries leave over."""
+    """Whose objects enter before each, and by how many seconds, from 0 to 1,200. `long` is a
+    share of the `time_in_water` that the person's other entries leave over. Shares vary at random,
+    by less than a factor of two, so that they do not look like one more steady delay."""
+
+    @model_validator(mode="after")
+    def _has_a_known_length(self) -> Self:
+        if "long" in self.delays.values() and len(self.delays) > 1:
+            raise ValueError("a `long` delay must be its explosion's only one; give it in seconds")
+        return self
 
 
 class Shuffled(Declared):
@@ -91,7 +99,8 @@ class Shuffled(Declared):
     """People who throw at times independent of every explosion, and how often in a round, from 0
     to 50."""
     repeat: bool = False
-    """Whether new rounds follow until the scene's `duration` cuts them off."""
+    """Whether new rounds follow until the scene's `duration` cuts them off. All rounds together
+    may have up to 500 entries and explosions."""
 
 
 class NowButton(Declared):
@@ -123,7 +132,7 @@ class Pond(Declared):
     """Whether planes fly over."""
     stopwatch: bool = False
     """Whether a stopwatch runs from each entry to the next explosion."""
-    events: list[Listed] = Field([], max_length=500)
+    events: list[Listed] = Field([], max_length=MOST_EVENTS)
     """Up to 500 events at set times. An object still in the water is taken out in time for its
     next entry."""
     shuffled: Shuffled | None = None

@@ -1,14 +1,19 @@
 """When things happen. Whether a schedule fits never depends on the seed."""
 
-import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
-from typing import NamedTuple
 
 from causelab.app.errors import Refusal
 from causelab.app.studies.mistakes import at, unknown
-from causelab.app.studies.paradigms.pond.parameters import LONGEST_SCENE, Listed, Pond, Shuffled
+from causelab.app.studies.paradigms.pond.parameters import (
+    LONGEST_SCENE,
+    MOST_EVENTS,
+    Listed,
+    Pond,
+    Shuffled,
+)
+from causelab.app.studies.paradigms.pond.rounds import DIGITS, PAUSE, SLACK, Happening, draw_round
 
 # Seconds that the drawing needs.
 CAST = 0.8
@@ -16,27 +21,8 @@ TURNAROUND = 1.6
 WALK = 2
 BLAST = 1
 
-PAUSE = 2
-BETWEEN_STRAYS = 4
 # More than three flashes a second can bring on a seizure.
 BETWEEN_FLASHES = 0.34
-# Pauses vary like gamma draws of this shape: irregular, yet rarely very long.
-PAUSE_SHAPE = 2
-DIGITS = 4
-SLACK = 10**-DIGITS
-
-
-class Happening(NamedTuple):
-    """An event by its person's name."""
-
-    time: float
-    kind: str
-    who: str = ""
-
-    @property
-    def order(self) -> tuple[float, bool]:
-        """An entry at the same instant as an explosion comes first."""
-        return self.time, self.kind == "effect"
 
 
 def schedule(pond: Pond, random: Random) -> tuple[list[Happening], float]:
@@ -153,75 +139,28 @@ def _check_pace(happenings: Sequence[Happening]) -> None:
                 busy_from[who] = time
 
 
-def _end_of(pond: Pond, shuffled: Shuffled) -> float:
-    end = shuffled.start + shuffled.seconds
-    return max(end, pond.duration or end) if shuffled.repeat else end
-
-
 def _rounds(pond: Pond, shuffled: Shuffled, random: Random) -> list[Happening]:
     if pond.duration and (needed := shuffled.start + shuffled.seconds) > pond.duration:
         raise Refusal(f"it runs past the scene's end; raise `duration` to at least {needed:g}")
     if shuffled.repeat and not pond.duration:
         raise Refusal("repeated rounds never end; give the scene a `duration`")
-    bouts, end = _bouts(shuffled), _end_of(pond, shuffled)
+    end = _end_of(pond, shuffled)
     timed = {who for sort in shuffled.explosions for who in sort.delays}
     if both := sorted(timed & shuffled.strays.keys()):
         raise Refusal(f"'{both[0]}' is in both `explosions` and `strays`; keep them in one")
     for who in sorted({*timed, *shuffled.strays}):
         _check_in_view(pond, who, shuffled.start + PAUSE)
         _check_in_view(pond, who, end)
+    rounds = math.ceil((end - shuffled.start) / shuffled.seconds - SLACK)
     happenings: list[Happening] = []
-    for number in range(math.ceil((end - shuffled.start) / shuffled.seconds - SLACK)):
-        start = shuffled.start + number * shuffled.seconds
-        drawn = [*_explosions(bouts, shuffled.seconds, random), *_strays(shuffled, random)]
+    for number in range(rounds):
+        start, drawn = shuffled.start + number * shuffled.seconds, draw_round(shuffled, random)
+        if (size := rounds * len(drawn)) > MOST_EVENTS:
+            raise Refusal(f"it has {size:,} events, and the most is {MOST_EVENTS}; use fewer")
         happenings += (Happening(round(start + t, DIGITS), kind, who) for t, kind, who in drawn)
     return [happening for happening in happenings if happening.time + BLAST <= end]
 
 
-def _bouts(shuffled: Shuffled) -> list[dict[str, float]]:
-    """For each explosion of a round, the delay from each entry."""
-    bouts = [sort.delays for sort in shuffled.explosions for _ in range(sort.count)]
-    if not bouts:
-        raise Refusal("it has no explosion; give one sort a `count` above 0")
-
-    def long_delay(who: str) -> float:
-        delays = [bout[who] for bout in bouts if who in bout]
-        taken = sum(delay for delay in delays if delay != "long")
-        if (shuffled.time_in_water or 0) <= taken:
-            raise Refusal(f"no time is left for `long` delays; set `time_in_water` above {taken:g}")
-        return ((shuffled.time_in_water or 0) - taken) / delays.count("long")
-
-    return [
-        {who: long_delay(who) if delay == "long" else delay for who, delay in bout.items()}
-        for bout in bouts
-    ]
-
-
-def _explosions(
-    bouts: Sequence[Mapping[str, float]], seconds: float, random: Random
-) -> Iterator[Happening]:
-    bouts = random.sample(bouts, len(bouts))
-    lengths = [PAUSE + max(bout.values(), default=0) for bout in bouts]
-    if (needed := sum(lengths) + PAUSE) > seconds + SLACK:
-        raise Refusal(
-            f"its {len(bouts)} explosions, with their delays and pauses, need {needed:g} s and "
-            f"have {seconds:g}; raise `seconds`, or use fewer or shorter delays"
-        )
-    weights = [random.gammavariate(PAUSE_SHAPE, 1) for _ in bouts]
-    spare = (seconds - needed) / sum(weights)
-    steps = (length + weight * spare for length, weight in zip(lengths, weights, strict=True))
-    for bout, unrounded in zip(bouts, itertools.accumulate(steps), strict=True):
-        time = round(unrounded, DIGITS)
-        yield from (Happening(time - delay, "enter", who) for who, delay in bout.items())
-        yield Happening(time, "effect")
-
-
-def _strays(shuffled: Shuffled, random: Random) -> Iterator[Happening]:
-    for who, count in shuffled.strays.items():
-        if (spare := shuffled.seconds - count * BETWEEN_STRAYS) < 0:
-            raise Refusal(
-                f"the {count} throws of '{who}' need {count * BETWEEN_STRAYS} s; "
-                "raise `seconds`, or use fewer `strays`"
-            )
-        for number, time in enumerate(sorted(random.uniform(0, spare) for _ in range(count))):
-            yield Happening(PAUSE + number * BETWEEN_STRAYS + time, "enter", who)
+def _end_of(pond: Pond, shuffled: Shuffled) -> float:
+    end = shuffled.start + shuffled.seconds
+    return max(end, pond.duration or end) if shuffled.repeat else end

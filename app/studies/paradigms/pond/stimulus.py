@@ -8,7 +8,8 @@ from causelab.app.errors import Refusal
 from causelab.app.studies.mistakes import at
 from causelab.app.studies.paradigms.base import Context, Stimulus
 from causelab.app.studies.paradigms.pond.parameters import LURES, Pond
-from causelab.app.studies.paradigms.pond.schedule import Happening, schedule
+from causelab.app.studies.paradigms.pond.rounds import Happening
+from causelab.app.studies.paradigms.pond.schedule import schedule
 from causelab.app.studies.timeline import Event, Game, Timeline
 from causelab.models.events import BACKGROUND
 
