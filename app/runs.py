@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, StringConstraints, model_validator
 
-from causelab.app.check import check_study_file
 from causelab.app.errors import Conflict, NotFound, Refusal
 from causelab.app.recruiters import Link, Recruiter
 from causelab.app.store import audit, places, runs
@@ -69,6 +68,8 @@ def create_run(
     demo: bool = False,
 ) -> Run:
     """Freeze a study file's text and make a draft run of it, at the slug or else a free one."""
+    from causelab.app.check import check_study_file  # It loads scipy, which few callers need.
+
     study = check_study_file(text).study
     if slug is not None and not re.fullmatch(SLUG, slug):
         raise Refusal("A link's name has up to 60 small letters, digits and hyphens.")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
+from causelab.app.analysis.populations import PUBLISHED
 from causelab.app.analysis.scoring import predict
 from causelab.app.analysis.summary import published_counts
 from causelab.app.analysis.variables import variables_of
@@ -20,7 +21,6 @@ from causelab.app.studies.plan import Plan
 from causelab.app.studies.questions import Text
 from causelab.app.studies.simulated import Lead, Noise, SimulatedPerson, simulated_code
 
-PUBLISHED = "published"
 MOST_PEOPLE = 1_000_000
 PEOPLE_A_COMMIT = 20
 

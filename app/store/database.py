@@ -53,10 +53,17 @@ class Database:
         """A connection on which each statement commits by itself: the fewest round trips."""
         return nullcontext(self._joined) if self._joined else self.engine.connect()
 
-    @contextmanager
-    def all_or_nothing(self) -> Iterator[Self]:
+    def all_or_nothing(self) -> AbstractContextManager[Self]:
         """This database, with everything done through it joined in one transaction."""
-        with self.write() as connection:
+        return self._joining(self.write())
+
+    def as_it_stands(self) -> AbstractContextManager[Self]:
+        """This database, with everything read through it seeing one instant."""
+        return self._joining(self.read())
+
+    @contextmanager
+    def _joining(self, transaction: AbstractContextManager[Connection]) -> Iterator[Self]:
+        with transaction as connection:
             joined = copy(self)
             joined._joined = connection
             yield joined

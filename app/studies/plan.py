@@ -1,6 +1,6 @@
 """A plan: everything that one participant will see, built from a seed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, Literal
 
@@ -128,13 +128,16 @@ def _trial_fields(
     captions = [event.caption or "" for event in stimulus.timeline.events if text_only]
     return {
         "html": "".join([as_html(name_objects(trial.text, stimulus.names)), *captions]),
-        "questions": [
-            question.model_copy(update={"prompt": name_objects(question.prompt, stimulus.names)})
-            for question in trial.questions
-        ],
+        "questions": [_named(question, stimulus.names) for question in trial.questions],
         "paradigm": trial.paradigm,
         "timeline": stimulus.timeline,
         "text_only": text_only,
         "facts": stimulus.facts,
         "settings": scripted.settings,
     }
+
+
+def _named(question: Question, names: Mapping[str, str]) -> Question:
+    wordings = {field: getattr(question, field, "") for field in ("prompt", "rubric")}
+    named = {field: name_objects(text, names) for field, text in wordings.items() if "{" in text}
+    return question.model_copy(update=named) if named else question

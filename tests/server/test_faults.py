@@ -135,7 +135,8 @@ def check(crowd, late, too_late):
         assert Record.model_validate_json(body) == Record(**crowd.acknowledged[reference, step])
 
     people = {row.reference: row for row in crowd.rows("SELECT * FROM participants")}
-    assert len(people) == len(crowd.placed) >= 450
+    assert len(people) == len(crowd.placed)
+    assert len(crowd.away) >= 0.3 * len(crowd.placed)
     assert {name for name in people if people[name].state == "finished"} == set(crowd.finished)
     assert all("late" in people[visitor.reference].flags for visitor in late)
     assert all(people[visitor.reference].exclusion == SURPLUS for visitor in too_late)

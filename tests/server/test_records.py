@@ -186,7 +186,8 @@ def test_one_participant_can_neither_read_nor_write_anothers_data(site, visitor)
     stored = site.rows("SELECT * FROM records")
     hashed = site.rows("SELECT token_hash FROM participants")[0][0]
     other = site.visitor(visitor.run)
-    for other.token in (other.token, hashed, visitor.reference, ""):
+    for token in ("a" * 40, hashed, visitor.reference, ""):
+        other.token = token
         assert other.save(0, visitor.records[0])[0] == 401
         for method, path in (("GET", "ending"), ("GET", "debrief"), ("POST", "withdraw")):
             assert other.ask(method, f"/api/{path}")[0] == 401

@@ -54,20 +54,31 @@ def test_a_latin_square_balances_positions_and_neighbours():
     [
         (HEAD + "minuts = 3\n" + PAGE, "minuts: unknown key 'minuts'; did you mean 'minutes'?"),
         (HEAD + PAGE + 'titel = "x"', "steps[1].titel: unknown key 'titel'; did you mean 'title'?"),
-        (HEAD + PAGE + 'questions = [{kind = "slider", id = "a", prompt = "", lables = []}]',
-         "steps[1].questions[1].lables: unknown key 'lables'; did you mean 'labels'?"),
+        (
+            HEAD + PAGE + 'questions = [{kind = "slider", id = "a", prompt = "", lables = []}]',
+            "steps[1].questions[1].lables: unknown key 'lables'; did you mean 'labels'?",
+        ),
         (HEAD + PAGE + 'questions = [{kind = "slidr", id = "a", prompt = ""}]', "mean 'slider'?"),
-        (HEAD + FACTOR + PAGE + 'text = "{sise}"', "steps[1].text: unknown placeholder 'sise'; did"),
-        (HEAD + FACTOR + PAGE + 'when = {size = "smal"}', "when.size: unknown level of size 'smal'"),
+        (
+            HEAD + FACTOR + PAGE + 'text = "{sise}"',
+            "steps[1].text: unknown placeholder 'sise'; did",
+        ),
+        (
+            HEAD + FACTOR + PAGE + 'when = {size = "smal"}',
+            "when.size: unknown level of size 'smal'",
+        ),
         (HEAD + PAGE + PAGE, "steps[2]: two steps have the id 'hello'"),
-        (HEAD + '[[values]]\na = "{a} {a}"\n' + PAGE + 'text = "{a}"', "does a value contain itself"),
+        (
+            HEAD + '[[values]]\na = "{a} {a}"\n' + PAGE + 'text = "{a}"',
+            "does a value contain itself",
+        ),
         (HEAD + FACTOR + FACTOR + PAGE, "factors[2].name: the name 'size' is taken"),
         (block("all-orders", "abc", 5), "one level for each of the 6 orders"),
         (HEAD + "".join(FACTOR.replace("size", f"f{n}") for n in range(12)) + PAGE, "4,096 cells"),
         (HEAD + "steps = " + "[" * 5000, "nested too deeply"),
         (HEAD + "steps = ", "not valid TOML"),
     ],
-)  # fmt: skip
+)
 def test_a_mistake_names_its_place_and_mend(text, message):
     with pytest.raises(StudyError) as error:
         check_study_file(text)

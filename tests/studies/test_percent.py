@@ -8,11 +8,25 @@ from causelab.app.studies.percent import Reading, read_percent
 @pytest.mark.parametrize(
     ("typed", "value"),
     [
-        ("25", 25), (" 25 % ", 25), ("25,4", 25.4), ("25.4%", 25.4), ("1/4", 25), ("1 in 4", 25),
-        ("1 out of 4", 25), ("8 in 1,000", 0.8), ("0.5/2", 25), ("0.25%", 0.25), ("¼", 25),
-        ("About 25 percent", 25), ("~41%", 41), ("%25", 25), ("٢٥٫٤٪", 25.4), ("0", 0), ("100", 100),
+        ("25", 25),
+        (" 25 % ", 25),
+        ("25,4", 25.4),
+        ("25.4%", 25.4),
+        ("1/4", 25),
+        ("1 in 4", 25),
+        ("1 out of 4", 25),
+        ("8 in 1,000", 0.8),
+        ("0.5/2", 25),
+        ("0.25%", 0.25),
+        ("¼", 25),
+        ("About 25 percent", 25),
+        ("~41%", 41),
+        ("%25", 25),
+        ("٢٥\u066b٤٪", 25.4),
+        ("0", 0),
+        ("100", 100),
     ],
-)  # fmt: skip
+)
 def test_chances_as_people_type_them(typed, value):
     assert read_percent(typed).value == pytest.approx(value)
 
