@@ -162,7 +162,7 @@ def _mean_log_effect(active: tuple[Beta, ...]) -> float:
         return float(_mean_logs(active[0])[0])
 
     def moment(k: Array | float) -> Array:
-        return np.exp(np.sum([betaln(a, b + k) - betaln(a, b) for a, b in active], axis=0))
+        return np.asarray(np.exp(sum(betaln(a, b + k) - betaln(a, b) for a, b in active)))
 
     head = np.arange(1.0, 2001)
     tail, _ = quad(lambda log_k: float(moment(np.exp(log_k))), np.log(head[-1] + 0.5), 200)

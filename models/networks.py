@@ -52,8 +52,8 @@ class Table:
             _require("row", name, needed)
         if missing := [name for name in needed if name not in rows]:
             raise ValueError(f"its table lacks a row. Add {_quoted(missing)}.")
-        table = np.array([self._distribution(name, rows[name]) for name in needed])
-        return table.reshape(*map(len, parent_states), -1)
+        table: Array = np.array([self._distribution(name, rows[name]) for name in needed])
+        return np.reshape(table, [*map(len, parent_states), -1])
 
     def _distribution(self, name: str, row: Row) -> Array:
         place = f"the row '{name}'" if name else "its table"
@@ -64,7 +64,7 @@ class Table:
             raise ValueError(f"{place} needs one probability for each of {_quoted(self.states)}.")
         if abs(values.sum() - 1) > 1e-6:
             raise ValueError(f"{place} sums to {values.sum():.7g}. Make it sum to 1.")
-        return np.divide(values, values.sum())
+        return values / float(values.sum())
 
 
 @dataclass(frozen=True)
