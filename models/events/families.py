@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import ClassVar
 
 import numpy as np
 from scipy.special import gammaincc, gammaln, log_ndtr, ndtr
@@ -145,12 +146,14 @@ class Fixed(Normal):
     """Always the same delay, met within a tolerance. It has no shape."""
 
     tolerance: float
+    #: The most nodes for a range where the likelihood is flat. Only `delay_density` needs many.
+    flat_order: ClassVar[int] = 400
 
     def deviation(self, mean: Array, shape: Array) -> Array:
         return np.array(self.tolerance)
 
     def regions(self, priors: Priors, sample: Sample) -> list[tuple[Axis, Axis]]:
-        # The likelihood is smooth except near the delays, so only there are the nodes close.
+        # The likelihood is smooth except near the delays, so the range is cut there.
         low, high = self._range(priors, sample)
         shown, margin = sample.demonstrated, 7 * self.tolerance
         if shown:
@@ -165,8 +168,11 @@ class Fixed(Normal):
         return [(NO_SHAPE, self._axis(priors, *piece)) for piece in pieces or [(low, high, 0)]]
 
     def _axis(self, priors: Priors, low: float, high: float, count: int) -> Axis:
-        order = 6 + math.ceil(1.2 * (high - low) / self.tolerance * math.sqrt(count))
-        return Axis(low, high, self._log_prior(priors), order, logarithmic=not count and low > 0)
+        """An axis that resolves the product of `count` delays' densities."""
+        widths = (high - low) / self.tolerance
+        order = 1.2 * widths * math.sqrt(count) if count else min(1.2 * widths, self.flat_order)
+        logarithmic = low > 0 and high > 100 * low and not count
+        return Axis(low, high, self._log_prior(priors), 6 + math.ceil(order), logarithmic)
 
     def _reach(self, priors: Priors, sample: Sample) -> float:
         """A range this many nats behind cannot be brought level by the observed delays."""
@@ -185,6 +191,7 @@ class FixedAndShort(Fixed):
     """A fixed delay under an exponential prior, in place of the mean's range."""
 
     expected: float
+    flat_order: ClassVar[int] = 6
 
     def _range(self, priors: Priors, sample: Sample) -> Range:
         longest = max((0, *sample.demonstrated, *sample.observed))
