@@ -17,11 +17,11 @@ def check_study(text: str) -> Study:
     """Read a study file, build a plan of every cell, and look up every name in it."""
     study = parse_study(text)
     _refuse([*_repeats(study), *_conditions(study)])
-    _refuse(list(_models(study, every_step(Design(study)))))
+    _refuse(list(_models(study, _planned_steps(Design(study)))))
     return study
 
 
-def every_step(design: Design) -> list[Step]:
+def _planned_steps(design: Design) -> list[Step]:
     """The steps of one plan of each cell."""
     cells = ((group, variant) for group in design.groups for variant in range(len(design.variants)))
     return [step for seed, cell in enumerate(cells) for step in build_plan(design, *cell, seed)]

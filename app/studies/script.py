@@ -57,6 +57,12 @@ def in_order(script: Script, random: Random) -> Iterator[Scripted]:
             yield part
 
 
+def every_step(design: Design) -> Iterator[Scripted]:
+    """The steps of every group and variant."""
+    for group, variant in itertools.product(design.groups, range(len(design.variants))):
+        yield from in_order(script_for(design, group, variant), Random(0))
+
+
 class _Writer:
     def __init__(self, design: Design) -> None:
         self.design = design
