@@ -1,17 +1,15 @@
 // The story of the screening: a visit, a scan, what the image can show, and a result.
 
-import { building, report, scanner, viewer } from "./clinic/props.js";
+import { building, counter, report, scanner, viewer } from "./clinic/props.js";
 import {
   at,
   box,
   CORAL,
-  CREAM,
   ease,
   INK,
   mix,
   NAVY,
   oval,
-  PLUM,
   SHADE,
   stroke,
   TEAL,
@@ -31,8 +29,8 @@ const PATIENT = {
   skin: SKINS[1],
   hair: "#a9a2ad",
   style: "bob",
-  top: CREAM,
-  vest: PLUM,
+  top: "#b98cc2",
+  vest: "#6d4577",
   legs: NAVY,
   skirt: true,
   glasses: true,
@@ -86,17 +84,18 @@ function scan(ctx, age) {
  */
 const reading = (finding, positive) => (ctx, age) => {
   ward(ctx);
-  plant(ctx, { x: 880, y: 470, scale: 0.85 }, age);
-  viewer(ctx, { x: 410, y: 215 }, finding, ease(age, 0.1, 1.8));
+  counter(ctx, { x: 560, y: 490 });
+  plant(ctx, { x: 880, y: 490, scale: 0.85 }, age);
+  viewer(ctx, { x: 410, y: 200 }, finding, ease(age, 0.1, 1.8));
   /** @type {[number, number]} */
   const right = [mix(27, 60, ease(age, 0.3)), mix(2, -76, ease(age, 0.3))];
   person(ctx, DOCTOR, { x: 130, y: 500, scale: 1.45, now: age, turn: 1, mood: "calm", right });
-  at(ctx, { x: 616 + 14 * ease(age, 1.6, 0.5), y: 215, alpha: ease(age, 1.6, 0.5) }, () =>
+  at(ctx, { x: 616 + 14 * ease(age, 1.6, 0.5), y: 200, alpha: ease(age, 1.6, 0.5) }, () =>
     stroke(ctx, INK, 9, "M-28 0H28M10-18L28 0L10 18"),
   );
   report(
     ctx,
-    { x: 785, y: 215, scale: 1.25, angle: 0.04 + 0.01 * Math.sin(age) },
+    { x: 785, y: 200, scale: 1.25, angle: 0.04 + 0.01 * Math.sin(age) },
     positive,
     pop(age, 2.1),
   );
@@ -115,7 +114,8 @@ function office(ctx, age) {
 const SHOTS = {
   clinic(ctx, age) {
     building(ctx, age, ease(age, 1.8, 1));
-    person(ctx, PATIENT, { ...walk(age, 170, 450), y: 496, turn: 1 });
+    const turn = 0.65 + 0.35 * Math.cos(Math.max(0, age - 3) / 1.5);
+    person(ctx, PATIENT, { ...walk(age, 170, 440), y: 502, scale: 1.15, turn });
   },
   scan,
   tumour: reading("tumour", true),
@@ -171,7 +171,7 @@ const SHOTS = {
     office(ctx, age);
     const seat = { x: 370, y: 494, scale: 1.55 };
     chair(ctx, seat, CORAL);
-    const holding = () => report(ctx, { x: 62, y: -44, scale: 0.42, angle: 0.12 }, true);
+    const holding = () => report(ctx, { x: 72, y: -50, scale: 0.42, angle: 0.12 }, true);
     person(ctx, PATIENT, {
       ...seat,
       seated: true,
@@ -180,8 +180,8 @@ const SHOTS = {
       mood: "calm",
       tilt: 0.06,
       holding,
-      left: [30, -16],
-      right: [66, -8],
+      left: [12, -4],
+      right: [54, -16],
     });
     bubble(ctx, { x: 560, y: 130 + 3 * Math.sin(age), scale: pop(age, 0.7) }, "thought", () =>
       questionMark(ctx, { scale: 1.1 }),

@@ -72,8 +72,8 @@ function follow(
   const pitch = Math.min(230, 912 / blocks.length);
   const home = {
     x: 480 + (index - (blocks.length - 1) / 2) * pitch,
-    y: 512,
-    scale: Math.min(1.45, pitch / 110),
+    y: 520,
+    scale: Math.min(1.35, pitch / 110),
   };
   let [spot, lift, held] = [home, 0, 0];
   for (const event of timeline.events) {

@@ -68,8 +68,8 @@ function graph(setting, width, font) {
 function frequencies({ groups }, width, font) {
   const total = groups.reduce((sum, { count }) => sum + count, 0);
   // Rows are whole tens, so that the marks can be counted.
-  const columns = 10 * Math.ceil(Math.sqrt(total * 1.5) / 10);
-  const cell = Math.min(26, (width - 2 * GAP) / columns);
+  const columns = 10 * Math.max(1, Math.round(Math.sqrt(total * 1.5) / 10));
+  const cell = Math.min(22, (width - 2 * GAP) / columns);
   const field = Math.ceil(total / columns) * cell + 2 * GAP;
   const forward = isRightToLeft(groups[0].label) ? -1 : 1;
   const keys = groups.map(({ label, count }) => ({
@@ -77,7 +77,7 @@ function frequencies({ groups }, width, font) {
     words: wrap(label, width - 92, font),
   }));
   const paint = (/** @type {Ctx} */ ctx) => {
-    plaque(ctx, WHITE, "#cbbfa8", 0, field / 2, width, field, 12, 1);
+    plaque(ctx, WHITE, "#cbbfa8", 0, field / 2, columns * cell + 2 * GAP, field, 12, 1);
     for (const [i, role] of groups
       .flatMap(({ role, count }) => Array(count).fill(role))
       .entries()) {

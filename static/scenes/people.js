@@ -2,6 +2,7 @@
 
 import {
   at,
+  BARK,
   box,
   CORAL,
   ease,
@@ -17,15 +18,10 @@ import {
 } from "./kit/paint.js";
 import { lamp, outlook, plant, room, shelf } from "./kit/room.js";
 import { pop, questionMark, storyteller, walk } from "./kit/story.js";
-import { card, hooded, portrait, rule, symbol } from "./people/figures.js";
-import {
-  agency,
-  engineeringClass,
-  office,
-  poetryClass,
-  racingTeam,
-  volleyballTeam,
-} from "./people/places.js";
+import { agency, office } from "./people/agents.js";
+import { engineeringClass, poetryClass } from "./people/classes.js";
+import { card, hooded, portrait, rule } from "./people/figures.js";
+import { racingTeam, volleyballTeam } from "./people/teams.js";
 
 /** @import {Shot} from "./kit/story.js" */
 /** @import {Trait} from "./people/figures.js" */
@@ -40,8 +36,8 @@ function hall(ctx, age) {
 }
 
 /**
- * Two cards on a notice board, of which one may be picked.
- * @type {(traits: [Trait, Trait], chosen?: Trait) => Shot}
+ * Two cards on a notice board, of which one is picked.
+ * @type {(traits: [Trait, Trait], chosen: Trait) => Shot}
  */
 const board = (traits, chosen) => (ctx, age) => {
   room(ctx);
@@ -50,7 +46,7 @@ const board = (traits, chosen) => (ctx, age) => {
   box(ctx, "#dfb77f", 164, 56, 632, 382, 8);
   plant(ctx, { x: 80, y: 486 }, age);
   plant(ctx, { x: 880, y: 486, face: -1 }, age);
-  const picked = chosen ? ease(age, 1.2, 0.8) : 0;
+  const picked = ease(age, 1.2, 0.8);
   for (const [i, trait] of traits.entries()) {
     const side = i ? 1 : -1;
     const scale = mix(0.9, 1, ease(age, 0.2, 0.8)) + picked * (trait === chosen ? 0.08 : -0.12);
@@ -72,6 +68,22 @@ const board = (traits, chosen) => (ctx, age) => {
   }
 };
 
+/**
+ * Two cards let down on strings: the two values of a trait, with no word on how common each is.
+ * @type {(traits: [Trait, Trait]) => Shot}
+ */
+const mobile = (traits) => (ctx, age) => {
+  hall(ctx, age);
+  for (const [i, trait] of traits.entries()) {
+    const angle = 0.012 * Math.sin(age * 1.3 + i * 2);
+    at(ctx, { x: 372 + 244 * i, y: -120 * (1 - ease(age, 0, 1.4)), angle }, () => {
+      stroke(ctx, BARK, 3, "M0-20V96");
+      card(ctx, { y: 236, scale: 0.92 }, trait, age + i);
+      box(ctx, CORAL, -8, 80, 16, 28, 5);
+    });
+  }
+};
+
 /** @type {Record<string, Shot>} */
 const SHOTS = {
   "poetry-class": poetryClass,
@@ -84,24 +96,8 @@ const SHOTS = {
   "choose-men": board(["women", "men"], "men"),
   "choose-short": board(["short", "tall"], "short"),
   "choose-tall": board(["short", "tall"], "tall"),
-  gender(ctx, age) {
-    hall(ctx, age);
-    symbol(ctx, { x: 385, y: 220 + 5 * Math.sin(age), scale: 3 * pop(age, 0.3) }, "women");
-    symbol(ctx, { x: 595, y: 220 - 5 * Math.sin(age), scale: 3 * pop(age, 0.3) }, "men");
-  },
-  height(ctx, age) {
-    hall(ctx, age);
-    rule(ctx, { x: 390, y: 470, scale: 1.75 }, 140 * ease(age, 0.3, 1.2));
-    for (const side of [-1, 1]) {
-      const place = {
-        x: 540,
-        y: 137 + side * (52 + 3 * Math.sin(age * 1.5)),
-        angle: side < 0 ? 0 : Math.PI,
-        scale: pop(age, 1.3),
-      };
-      at(ctx, place, () => stroke(ctx, TEAL, 12, "M0 26V-26M-22-4L0-26L22-4"));
-    }
-  },
+  gender: mobile(["women", "men"]),
+  height: mobile(["short", "tall"]),
   "meet-man"(ctx, age) {
     hall(ctx, age);
     at(ctx, { x: 490, y: 245, scale: 1.75 * mix(0.85, 1, ease(age, 0, 1.2)) }, () => {

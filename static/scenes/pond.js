@@ -14,7 +14,8 @@ export const size = () => WIDE;
 
 /** @type {(ctx: Ctx, timeline: Timeline<PondSetting>, now: number) => void} */
 export function draw(ctx, { setting, events }, now) {
-  const cover = setting.cloud == null ? 0 : ease(now, setting.cloud, CLOUD_SLIDE);
+  const cloudy = setting.cloud !== undefined;
+  const cover = ease(now, setting.cloud ?? Infinity, CLOUD_SLIDE);
   /** @param {string} side */
   const bank = (side) => {
     const actors = setting.actors.filter(({ spot }) => spot.startsWith(side));
@@ -26,7 +27,8 @@ export function draw(ctx, { setting, events }, now) {
     ripples(ctx, now);
     if (setting.diver) diver(ctx, now);
     if (cover < 1) bank("far");
-    if (cover > 0) at(ctx, { x: (cover - 1) * WIDE.width }, () => still(ctx, cloud, CLOUD_HEIGHT));
+    // Drawn even while out of sight, so that its copy is not made in the middle of a trial.
+    if (cloudy) at(ctx, { x: (cover - 1) * WIDE.width }, () => still(ctx, cloud, CLOUD_HEIGHT));
     if (setting.planes) planes(ctx, now);
     if (setting.stopwatch) stopwatch(ctx, timed(events, now));
     for (const { kind, time } of events) {

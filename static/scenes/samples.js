@@ -15,14 +15,14 @@ const COLOURS = [
   ["#74468a", "#f2e9f6"],
   ["#b04a22", "#fdeedd"],
 ];
-const COLUMNS = [8, 6, 4, 3, 2, 1];
+const COLUMNS = [6, 4, 3];
 
 function layout(/** @type {SamplesSetting} */ { variables, cases }, /** @type {number} */ room) {
   const width = Math.min(room, 960);
   const margin = clamp((width - 300) / 20, 3, 16);
-  const gap = clamp(width / 90, 4, 10);
+  const gap = clamp(width / 100, 4, 10);
   const inner = width - 2 * margin;
-  const font = clamp(width / 50, 12, 15);
+  const font = clamp(width / 58, 12, 15);
   const states = (/** @type {number} */ limit, size = font) =>
     variables.map(({ absent, present }) => [
       wrap(absent, limit, size),
@@ -36,14 +36,9 @@ function layout(/** @type {SamplesSetting} */ { variables, cases }, /** @type {n
   const pitchOf = (/** @type {number} */ columns) => (inner + gap) / columns;
   const pillOf = (/** @type {number} */ columns) =>
     Math.min(160, (pitchOf(columns) - 2.5 * gap) / 2);
-  const columns = COLUMNS.find((count) => pillOf(count) * 1.1 >= widest + 6) ?? 1;
+  const columns = COLUMNS.find((count) => pillOf(count) * 1.15 >= widest + 6) ?? 2;
   const pill = pillOf(columns);
-  const labels = variables.map(({ absent, present }) =>
-    [absent, present].map((word, bold) => {
-      const label = wrap(word, Math.max(pill - 6, widest), font, !!bold);
-      return { ...label, width: Math.min(label.width, pill - 6) };
-    }),
-  );
+  const labels = states(pill - 6);
   const pillHeight = Math.max(...labels.flat().map(({ height }) => height)) + gap * 0.7;
   const card = { width: pitchOf(columns) - gap, height: 2 * pillHeight + 1.5 * gap };
   const grid = Math.ceil(cases.length / columns) * (card.height + gap);

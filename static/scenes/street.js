@@ -70,8 +70,8 @@ function noteTaker(ctx, age, place) {
  */
 function confusion(ctx, age, faded) {
   night(ctx, age);
-  streetLamp(ctx, 215);
-  streetLamp(ctx, 745);
+  streetLamp(ctx, 95);
+  streetLamp(ctx, 865);
   const share = ease(age, 0.7, 1.3);
   for (const [i, [own, other]] of [
     [GREEN, BLUE],
@@ -90,8 +90,8 @@ function confusion(ctx, age, faded) {
   const raised = faded ? 0 : share;
   const turn = Math.sin(age * 0.9 - 1.6);
   const right = /** @type {[number, number]} */ ([
-    mix(27, 30, raised) + 26 * Math.sin(raised * Math.PI),
-    mix(2, -98, raised),
+    mix(27, 24, raised) + 30 * Math.sin(raised * Math.PI),
+    mix(2, -84, raised),
   ]);
   const mood = faded ? "calm" : "unsure";
   person(ctx, WITNESS, {
@@ -111,13 +111,13 @@ const SHOTS = {
   "night-street"(ctx, age) {
     night(ctx, age);
     streetLamp(ctx, 270);
-    const struck = ease(age, 0.72, 0.6);
+    const struck = ease(age, 1.32, 0.6);
     at(ctx, { x: 290 + 40 * struck, y: 440 - 26 * Math.sin(struck * Math.PI), scale: 1.15 }, () =>
       bicycle(ctx, struck),
     );
-    const x = -170 + 880 * (1 - Math.exp(-age / 1.5)) + 3 * Math.min(age, 20);
+    const x = -170 + 860 * ease(age, 0, 3) + 3 * Math.min(age, 20);
     unknownCab(ctx, { x, y: 482, scale: 1.15 });
-    at(ctx, { x: 345, y: 372, scale: pop(age, 0.72) * (1 - ease(age, 1.6, 0.5)) }, () =>
+    at(ctx, { x: 345, y: 372, scale: pop(age, 1.25) * (1 - ease(age, 2.2, 0.5)) }, () =>
       fill(
         ctx,
         GOLD,
@@ -171,16 +171,7 @@ const SHOTS = {
       });
     }
     mist(ctx, age);
-    person(ctx, WITNESS, {
-      x: 680,
-      y: 500,
-      scale: 1.25,
-      face: -1,
-      now: age,
-      turn: 1,
-      mood: "calm",
-    });
-    noteTaker(ctx, age, { x: 830, y: 504, scale: 1.2, face: -1 });
+    noteTaker(ctx, age, { x: 740, y: 504, scale: 1.35, face: -1 });
   },
   "mistaken-eye": (ctx, age) => confusion(ctx, age, false),
   "old-paint": (ctx, age) => confusion(ctx, age, true),

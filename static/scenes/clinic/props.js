@@ -8,6 +8,7 @@ import {
   CREAM,
   fill,
   GLINT,
+  GOLD,
   INK,
   line,
   NAVY,
@@ -20,8 +21,10 @@ import {
   stroke,
   TEAL,
   WHITE,
+  WOOD,
   wash,
 } from "../kit/paint.js";
+import { lamp, plant } from "../kit/room.js";
 
 /** @import {Ctx, Place} from "../kit/paint.js" */
 
@@ -32,6 +35,16 @@ export function building(ctx, age, doorsOpen) {
   box(ctx, wash(ctx, 0, 380, "#a3d8ee", "#fdf1d2"), 0, 0, 961, 420);
   wisp(ctx, { x: 150 + 40 * Math.sin(age / 8), y: 100, scale: 1.3 });
   wisp(ctx, { x: 830 + 24 * Math.sin(age / 8), y: 66, face: -1 });
+  for (let i = 0; i < 2; i++) {
+    const place = {
+      x: ((age * 34 + 120 - i * 46) % 1100) - 70,
+      y: 46 + 16 * i + 6 * Math.sin(age + i),
+    };
+    const wing = 5 * Math.sin(age * 5 + i * 2) - 3;
+    at(ctx, place, () =>
+      line(ctx, NAVY, 2.5, -13, wing, -6, wing / 2 - 3, 0, 0, 6, wing / 2 - 3, 13, wing),
+    );
+  }
   fill(ctx, "#b2d2c4", "M0 300Q140 230 300 300Q700 220 961 290V420H0Z");
   box(ctx, "#9ccb72", 0, 380, 961, 161);
   pine(ctx, { x: 200, y: 396, scale: 1.6 });
@@ -52,7 +65,12 @@ export function building(ctx, age, doorsOpen) {
     oval(ctx, TEAL, 0, -278, 40);
     fill(ctx, WHITE, "M0-254C-46-284-16-314 0-290C16-314 46-284 0-254Z");
     box(ctx, WHITE, -78, -196, 156, 196);
-    box(ctx, "#f3d9a4", -70, -188, 140, 188);
+    box(ctx, "#d5ebe3", -70, -188, 140, 188);
+    box(ctx, "#e3cfae", -70, -40, 140, 40);
+    lamp(ctx, { y: -150, scale: 0.2 });
+    box(ctx, WOOD, -34, -84, 104, 52, 3);
+    box(ctx, CREAM, -38, -90, 108, 8, 3);
+    plant(ctx, { x: -18, y: -90, scale: 0.24 }, age);
     for (const face of [1, -1]) {
       at(ctx, { face }, () => {
         box(ctx, "#a9d9e6", 1 + 52 * doorsOpen, -188, 69 - 52 * doorsOpen, 188);
@@ -68,6 +86,24 @@ export function building(ctx, age, doorsOpen) {
   });
   fill(ctx, "#ecd9b8", "M510 424H670L690 462H961V516H0V462H490Z");
   for (let x = 30; x < 960; x += 90) line(ctx, "#33304a14", 2, x, 464, x + (x - 480) / 16, 514);
+}
+
+/** @type {(ctx: Ctx, place: Place) => void} */
+export function counter(ctx, place) {
+  at(ctx, place, () => {
+    oval(ctx, SHADE, 0, 0, 280, 10);
+    box(ctx, "#e9eef5", -250, -84, 500, 84, [0, 0, 6, 6]);
+    for (const x of [-242, -119, 4, 127]) {
+      box(ctx, WHITE, x, -74, 115, 64, 5);
+      line(ctx, TEAL, 5, x + 44, -60, x + 72, -60);
+    }
+    box(ctx, WOOD, -262, -96, 524, 14, 6);
+    box(ctx, NAVY, -210, -104, 120, 8, 3);
+    oval(ctx, NAVY, -62, -100, 13, 5);
+    for (const [i, colour] of [TEAL, GOLD, CORAL].entries()) {
+      box(ctx, colour, 130 + (i % 2) * 7, -107 - i * 11, 92, 10, 3);
+    }
+  });
 }
 
 /** Its plates face left. */
@@ -144,7 +180,7 @@ export function viewer(
       -8 + 84 * (1 - searched) * Math.sin(searched * 5 + 1),
     ];
     at(ctx, { x, y }, () => {
-      stroke(ctx, "#f6bd3f", 13, "M42 42L76 76");
+      stroke(ctx, GOLD, 13, "M42 42L76 76");
       at(ctx, {}, () => {
         oval(ctx, "#1f2438", 0, 0, 56);
         ctx.clip();
@@ -152,7 +188,7 @@ export function viewer(
         ctx.translate(-x, -y);
         image(ctx, finding);
       });
-      ring(ctx, "#f6bd3f", 7, 0, 0, 57);
+      ring(ctx, GOLD, 7, 0, 0, 57);
       stroke(ctx, GLINT, 4, "M-42-14Q-36-36-14-42");
     });
   });

@@ -4,7 +4,7 @@ import { at, box, fill, INK, pen } from "./paint.js";
 
 /** @import {Ctx, Point} from "./paint.js" */
 
-export const PAPER = "#fdf8ee";
+export const PAPER = "#f8f0df";
 
 /** @type {(ctx: Ctx, inside: string, edge: string, x: number, y: number, w: number, h: number, radius?: number, border?: number) => void} */
 export function plaque(ctx, inside, edge, x, y, w, h, radius = 12, border = 2) {

@@ -4,7 +4,7 @@ import { at, box, clamp, fill, INK, line, oval, ring, SHADE, stroke, WHITE } fro
 
 /** @import {Ctx, Place, Point} from "./paint.js" */
 
-export const SKINS = ["#f8d2b4", "#eab68c", "#d0956a", "#a86e48", "#7f5136"];
+export const SKINS = ["#f8d2b4", "#eab68c", "#d0956a", "#a86e48", "#8a5a3c"];
 export const HAIRS = {
   black: "#2d2433",
   brown: "#63402e",
@@ -37,7 +37,11 @@ const HATS = {
   sun: ["M-21-16C-22-44 22-44 21-16Z", "M-44-11Q0-32 44-11Q0-15-44-11Z"],
 };
 
-const MOUTHS = { smile: "M-5 11Q0 16 5 11", calm: "M-4 13Q0 14 4 13", unsure: "M-4 14Q0 11 4 13" };
+const MOUTHS = {
+  smile: "M-5 11Q0 16 5 11",
+  calm: "M-4 13Q0 14.6 4 13",
+  unsure: "M-4 14Q0 11 4 13",
+};
 const TORSO = "M-20 5Q-23-30-21-50Q-19-61-6-62H6Q19-61 21-50Q23-30 20 5Q0 9-20 5Z";
 
 /**
@@ -140,11 +144,13 @@ function head(ctx, look, { now = 1, turn = 0.6, mood = "smile" }) {
   at(ctx, { x: 7 * turn }, () => {
     for (const x of [-8, 8]) {
       if (!look.beard) oval(ctx, "#e5634d40", x * 1.4, 9, 4.5, 3);
-      oval(ctx, INK, x, 1, 2.4, Math.abs(now - 1.9) < 0.06 ? 0.7 : 3);
+      const blinking = Math.abs(now - 1.9) < 0.06;
+      oval(ctx, "#1f1a26", x, 1, 2.7, blinking ? 0.7 : 3.3);
+      if (!blinking) oval(ctx, WHITE, x + 0.8, -0.2, 1);
       if (look.glasses) ring(ctx, INK, 1.4, x, 1, 6.8);
     }
     stroke(ctx, "#6b2f2055", 1.6, "M1 3Q5 7 0 8");
-    stroke(ctx, look.beard ? WHITE : "#702f2f", 1.9, MOUTHS[mood]);
+    stroke(ctx, look.beard ? WHITE : "#4f1d22", 1.9, MOUTHS[mood]);
   });
   if (look.hat) {
     const [crown, brim] = HATS[look.hat[0]];

@@ -24,7 +24,7 @@ import { HAIRS, person, SKINS } from "../kit/person.js";
 /** @typedef {"women" | "men" | "short" | "tall"} Trait */
 
 /** @type {Look} */
-const HOODED = { skin: SKINS[2], hair: GOLD, style: "bald", top: GOLD, legs: NAVY };
+const HOODED = { skin: SKINS[2], hair: TEAL, style: "bald", top: TEAL, legs: NAVY };
 /** @type {Record<"women" | "men", Look>} */
 const SITTERS = {
   women: { skin: SKINS[2], hair: HAIRS.black, style: "long", top: TEAL, legs: NAVY },
@@ -36,7 +36,7 @@ const SYMBOLS = {
 };
 
 /** @type {(ctx: Ctx, place: Place, gender: "women" | "men") => void} */
-export function symbol(ctx, place, gender) {
+function symbol(ctx, place, gender) {
   at(ctx, place, () => {
     oval(ctx, PLUM, 0, 0, 30);
     stroke(ctx, WHITE, 4.5, SYMBOLS[gender]);
@@ -60,12 +60,14 @@ export function portrait(
 /** @type {(ctx: Ctx, pose: Pose & Place) => void} */
 export function hooded(ctx, pose) {
   const holding = () => {
-    fill(ctx, GOLD, "M-22-50H22L26 16Q0 22-26 16Z");
-    oval(ctx, SHADE, 0, -58, 20, 7);
-    fill(ctx, GOLD, "M0-118C40-116 38-60 0-59C-38-60-40-116 0-118Z");
-    stroke(ctx, "#dba02c", 2, "M0-116Q4-90 0-62");
-    box(ctx, TEAL, -16, -50, 32, 46, [12, 12, 6, 6]);
-    box(ctx, "#277a77", -11, -26, 22, 17, 4);
+    fill(ctx, TEAL, "M-22-50H22L26 16Q0 22-26 16Z");
+    oval(ctx, SHADE, 0, -57, 21, 8);
+    oval(ctx, CREAM, 0, -89, 31, 29);
+    oval(ctx, "#3aa39e", 0, -85, 28, 28);
+    stroke(ctx, "#277a77", 1.8, "M0-112V-58M0 4V18M-23 10Q0 15 23 10");
+    stroke(ctx, "#dba02c", 5, "M-11-46L-16-56M11-46L16-56");
+    box(ctx, GOLD, -16, -50, 32, 46, [12, 12, 6, 6]);
+    box(ctx, "#dba02c", -11, -26, 22, 17, 4);
   };
   person(ctx, HOODED, { ...pose, turn: 0, holding });
 }

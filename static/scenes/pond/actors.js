@@ -39,8 +39,8 @@ const SPOTS = {
   "near-left": { x: 105, y: 490, scale: 0.76, face: 1, from: [-130, 500], water: [300, 372] },
   "near-right": { x: 855, y: 490, scale: 0.76, face: -1, from: [1090, 500], water: [660, 372] },
   "near-middle": { x: 365, y: 530, scale: 0.72, face: 1, from: [230, 720], water: [510, 406] },
-  "far-left": { x: 225, y: 208, scale: 0.46, face: 1, from: [-80, 250], water: [350, 250] },
-  "far-right": { x: 735, y: 208, scale: 0.46, face: -1, from: [1040, 250], water: [610, 250] },
+  "far-left": { x: 225, y: 214, scale: 0.54, face: 1, from: [-80, 250], water: [350, 250] },
+  "far-right": { x: 735, y: 214, scale: 0.54, face: -1, from: [1040, 250], water: [610, 250] },
 };
 
 /** @type {[Look["style"], keyof typeof HAIRS, NonNullable<Look["hat"]>[0], string][]} */
@@ -123,7 +123,7 @@ const arc = (from, to, share, height) => ({
 function fish(ctx, actor, state, target, stride, now) {
   const { cast, sinceEnd, wet, blown } = state;
   const thrown = swing(state);
-  const angle = 0.72 + thrown * (thrown < 0 ? 0.55 : 0.3);
+  const angle = 0.5 + thrown * (thrown < 0 ? 0.3 : 0.52);
   /** @type {(length: number) => Point} */
   const rod = (length) => [26 + length * Math.sin(angle), -18 - length * Math.cos(angle)];
   const holding = () =>
@@ -143,9 +143,10 @@ function fish(ctx, actor, state, target, stride, now) {
 
   const tip = [rod(150)[0], rod(150)[1] - 76 + 3 * Math.abs(stride)];
   /** @type {Point} */
-  const hanging = [tip[0] + 3 * Math.sin(now * 2) - 14 * Math.sin(cast * 6), tip[1] + 46];
+  const hanging = [tip[0] + 8 + 3 * Math.sin(now * 2) - 14 * Math.sin(cast * 6), tip[1] + 34];
   const out = cast ? clamp((cast - 0.35) / 0.65) : 1 - ease(sinceEnd, blown ? SHOCK : 0, 0.5);
   const end = arc(hanging, target, out, cast ? 90 : 30);
+  if (cast) shadow(ctx, end.x, target, out);
   pen(ctx, "#33304a99", 1.5);
   ctx.moveTo(tip[0], tip[1]);
   ctx.quadraticCurveTo(mix(tip[0], end.x, 0.4), mix(tip[1], end.y, 0.75), end.x, end.y - 16);
@@ -159,7 +160,7 @@ function fish(ctx, actor, state, target, stride, now) {
   };
   if (wet || (blown && sinceEnd < SHOCK)) afloat(ctx, target, state.sinceEntry, lure);
   else {
-    at(ctx, { ...end, scale: 1.15 * (blown ? ease(sinceEnd, 0.6, 0.2) : 1) }, () => {
+    at(ctx, { ...end, scale: mix(0.9, 1.15, out) * (blown ? ease(sinceEnd, 0.6, 0.2) : 1) }, () => {
       stroke(ctx, INK, 2.2, "M0 12V31a6 6 0 0 1-12 0v-3");
       lure();
     });
@@ -193,10 +194,16 @@ function feed(ctx, actor, state, target, stride, now) {
     at(ctx, { x: target[0], y: target[1] + 14 * sunk, alpha: 1 - sunk }, bread);
     const flown = clamp((cast - 0.45) / 0.55);
     const place = arc([right[0] + 10, right[1] - 90], target, flown, 80);
+    shadow(ctx, place.x, target, flown);
     const scale = mix(0.8, 1.15, flown) * ease(sinceEnd, 0.5, 0.3);
     at(ctx, { ...place, scale, angle: flown * 2 * Math.PI }, bread);
   }
   aftermath(ctx, state, target, "#fbe6b5");
+}
+
+/** Shows that a thrown thing is still in the air. @type {(ctx: Ctx, x: number, target: Point, flown: number) => void} */
+function shadow(ctx, x, target, flown) {
+  at(ctx, { alpha: flown }, () => oval(ctx, "#1d4d7a44", x, target[1] + 18, 20, 6));
 }
 
 /** @type {(ctx: Ctx, target: Point, age: number, object: () => void) => void} */
@@ -255,8 +262,8 @@ function aftermath(ctx, { blown, sinceEnd }, [x, y], colour) {
 export function drawDucks(/** @type {Ctx} */ ctx, /** @type {PondActor} */ feeder, now = 0) {
   const { water, scale, face } = SPOTS[feeder.spot];
   for (const [i, size] of [1, 0.6, 0.6].entries()) {
-    const x = water[0] - face * scale * (150 + 52 * i + 10 * Math.sin(now / 2 - i));
-    const y = water[1] - scale * (32 - 5 * i) + Math.sin(now * 2 + i);
+    const x = water[0] - face * scale * (118 + 50 * i + 10 * Math.sin(now / 2 - i));
+    const y = water[1] - scale * (52 - 4 * i) + Math.sin(now * 2 + i);
     at(ctx, { x, y, face, scale: scale * size }, () => {
       const down = i ? "#ffe27a" : CREAM;
       oval(ctx, "#ffffff55", 0, 4, 36, 8);

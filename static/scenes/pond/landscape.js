@@ -13,7 +13,6 @@ import {
   SHADE,
   scatter,
   stroke,
-  TAU,
   WHITE,
   wash,
 } from "../kit/paint.js";
@@ -92,24 +91,28 @@ export const CLOUD_HEIGHT = 335;
 
 /** @param {Ctx} ctx */
 export function cloud(ctx) {
-  oval(ctx, "#1d4d7a22", 480, 290, 385, 40);
-  billow(ctx, "#cfdcee", 196, 385, 84);
-  billow(ctx, "#e6edf8", 180, 372, 76);
-  billow(ctx, WHITE, 156, 335, 58);
-  for (let i = 0; i < 7; i++) {
-    at(ctx, { x: 200 + i * 93, y: 135 + (i % 2) * 50, scale: 0.8 + scatter(i) / 2 }, () =>
-      stroke(ctx, "#e6edf8", 4, "M-36 0a20 20 0 0 0 34 6a17 17 0 0 0 30-4"),
-    );
-  }
+  oval(ctx, "#1d4d7a26", 480, 292, 385, 38);
+  oval(ctx, "#dde7f6", 480, 205, 390, 80);
+  billows(ctx, "#c3d3ec", "#dde7f6", 262, 355, 11, 34);
+  billows(ctx, "#d0ddf1", "#eff4fc", 206, 385, 10, 42);
+  billows(ctx, "#e0e9f7", WHITE, 124, 300, 9, 52);
 }
 
-/** @type {(ctx: Ctx, colour: string, y: number, rx: number, ry: number) => void} */
-function billow(ctx, colour, y, rx, ry) {
-  oval(ctx, colour, 480, y, rx, ry);
-  for (let i = 0; i < 30; i++) {
-    const turn = (i / 30) * TAU;
-    const r = 38 + 16 * scatter(i + ry);
-    const rise = Math.sign(Math.sin(turn)) * Math.abs(Math.sin(turn)) ** 0.6;
-    oval(ctx, colour, 480 + rx * Math.cos(turn), y + ry * rise, r * 1.15, r * 0.75);
+/** @type {(ctx: Ctx, shade: string, light: string, y: number, reach: number, count: number, least: number) => void} */
+function billows(ctx, shade, light, y, reach, count, least) {
+  for (const lit of [0, 1]) {
+    for (let i = 0; i < count; i++) {
+      const out = (2 * i) / (count - 1) - 1;
+      const r = least * (1.25 + 0.3 * Math.sin(i * 2.4 + count) - 0.25 * out ** 4);
+      const level = y + (200 - y) * 0.2 * out ** 4 + 7 * Math.sin(i * 1.7);
+      oval(
+        ctx,
+        lit ? light : shade,
+        480 + out * reach - 3 * lit,
+        level - 7 * lit,
+        r * 1.15 - 3 * lit,
+        r - 5 * lit,
+      );
+    }
   }
 }

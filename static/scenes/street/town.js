@@ -40,7 +40,7 @@ export function cab(ctx, place, company, fading) {
   const paint = company?.paint ?? "#4c4c4c";
   at(ctx, place, () => {
     oval(ctx, "#00000033", 0, 0, 134, 9);
-    box(ctx, company ? CREAM : "#8a8a8a", -34, -124, 48, 18, [7, 7, 0, 0]);
+    box(ctx, company ? GOLD : "#8a8a8a", -34, -124, 48, 18, [7, 7, 0, 0]);
     stroke(ctx, "#333", 4, "M-22-115h1M-10-115h1M2-115h1");
     fill(ctx, paint, BODY);
     if (fading) {
@@ -57,7 +57,8 @@ export function cab(ctx, place, company, fading) {
     );
     stroke(ctx, company ? WHITE : "#3a3a3a", 4, "M-44-74L-33-90M6-74L17-90");
     stroke(ctx, "#00000030", 2, "M-10-64V-26M58-62Q58-50 50-42M-26-58h9M0-58h9");
-    if (company) at(ctx, { x: 24, y: -44 }, () => fill(ctx, WHITE, company.emblem));
+    const door = { x: 24, y: -44, alpha: 1 - 0.8 * (fading?.share ?? 0) };
+    if (company) at(ctx, door, () => fill(ctx, WHITE, company.emblem));
     for (let i = 0; i < 7; i++) box(ctx, GLINT, -100 + i * 6, -59 + (i % 2) * 6, 6, 6);
     box(ctx, "#fff3bd", 113, -53, 13, 13, 5);
     box(ctx, "#e5634d", -126, -52, 8, 14, 3);
