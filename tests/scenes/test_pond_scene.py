@@ -109,3 +109,10 @@ def test_the_pond_is_a_small_download(page):
     files = [SCENES / name for name in fetched if name]
     assert SCENES / "pond.js" in files
     assert sum(len(gzip.compress(file.read_bytes())) for file in files) < 18_000
+
+
+@pytest.mark.parametrize("now", [-INSTANT, -1])
+def test_the_picture_before_the_start_has_its_people_in_place(camera, now):
+    opening, first = (camera.frame(pond(diver=True), time) for time in (now, 0))
+    assert changed(opening, first, by=60)[210:, :70].sum() < 20
+    assert changed(opening, camera.frame(pond(spots=[], diver=True), now)).sum() > 1000

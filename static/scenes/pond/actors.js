@@ -91,8 +91,9 @@ function round(id, events, now) {
 
 /** @type {(ctx: Ctx, actor: PondActor, events: SceneEvent[], now: number) => void} */
 export function drawActor(ctx, actor, events, now) {
-  const walked = clamp((now - (actor.arrives ?? -WALK)) / WALK);
-  if (now < (actor.arrives ?? 0)) return;
+  const present = now - (actor.arrives ?? -Infinity);
+  if (present < 0) return;
+  const walked = clamp(present / WALK);
   const spot = SPOTS[actor.spot];
   const { scale, face, from, water } = spot;
   const along = Math.sin((walked * Math.PI) / 2);

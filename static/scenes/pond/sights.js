@@ -91,7 +91,7 @@ export function diver(/** @type {Ctx} */ ctx, /** @type {number} */ now) {
     stroke(ctx, INK, 2.5, "M-4-7V7M9-7V7M19 0Q26-20 40-11");
   });
   for (let i = 0; i < 4; i++) {
-    const age = (now + i * 0.4) % 1.6;
+    const age = Math.abs(now + i * 0.4) % 1.6;
     const { x, y } = course(now - age + 0.5);
     at(ctx, { x, y: y - 10 - 12 * age, alpha: 1 - age / 1.6 }, () =>
       ring(ctx, WHITE, 1.5, 0, 0, 2 + 3 * age),
