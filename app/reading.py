@@ -10,16 +10,15 @@ from sqlalchemy import Connection, Row
 
 from causelab.app.analysis.planned import of_measure
 from causelab.app.analysis.stats.result import Floats
-from causelab.app.analysis.variables import NONE, Answers, Predictions, Variable, variables_of
+from causelab.app.analysis.variables import Answers, Predictions, Variable, variables_of
 from causelab.app.store import results, runs
 from causelab.app.store.database import Database
 from causelab.app.store.runs import Run
 from causelab.app.store.tables import Source
-from causelab.app.studies.questions import Text
 
 BATCH = 500
 # A row of a person's table: these columns, then each model's prediction and its category.
-PERSON, STEP, ASKING, NUMBER, CATEGORY, PREDICTIONS = range(6)
+PERSON, ASKING, NUMBER, CATEGORY, PREDICTIONS = range(5)
 
 
 @dataclass(frozen=True)
@@ -56,12 +55,10 @@ class Reader:
             changed = [p for p in counted if self._revisions.get(p.id) != p.revision]
             for start in range(0, len(changed), BATCH):
                 self._fetch(connection, variables, changed[start : start + BATCH])
-            coded = any(map(is_coded, variables.values()))
-            codes = results.final_codes(connection, run.id, self.source) if coded else {}
         self._revisions = {p.id: p.revision for p in counted}
         self._tables = {p.id: self._tables[p.id] for p in counted}
         finished = Counter(p.group for p in counted if p.state == "finished")
-        answers = {name: self._answers(variable, codes) for name, variable in variables.items()}
+        answers = {name: self._answers(variable) for name, variable in variables.items()}
         working, left_out = len(counted) - finished.total(), len(everyone) - len(counted)
         return Reading(run, self.source, finished, working, left_out, answers)
 
@@ -87,15 +84,11 @@ class Reader:
                 for name, variable in variables.items()
             }
 
-    def _answers(self, variable: Variable, codes: Mapping[tuple[int, int, str], str]) -> Answers:
+    def _answers(self, variable: Variable) -> Answers:
         name, question = variable.measure.name, variable.measure.question
         empty = np.empty((0, PREDICTIONS + 2 * len(variable.models)))
         columns = np.concatenate([empty, *(tables[name] for tables in self._tables.values())]).T
-        person, step, asking, category = columns[[PERSON, STEP, ASKING, CATEGORY]].astype(np.int64)
-        if is_coded(variable):
-            keys = zip(person.tolist(), step.tolist(), strict=True)
-            rated = np.array([variable.code(codes.get((*key, question))) for key in keys], np.int64)
-            category = np.where(rated == NONE, category, rated)
+        person, asking, category = columns[[PERSON, ASKING, CATEGORY]].astype(np.int64)
         pairs = zip(columns[PREDICTIONS::2], columns[PREDICTIONS + 1 :: 2], strict=True)
         predictions = {
             model: Predictions(values, kinds.astype(np.int64), self._units[model, question])
@@ -107,11 +100,6 @@ class Reader:
 
 Cells = tuple[dict[str, float | None], dict[str, str | None]]
 """The number and the category of each of a step's questions."""
-
-
-def is_coded(variable: Variable) -> bool:
-    """Whether raters give its answers their categories."""
-    return isinstance(variable.askings[0].question, Text)
 
 
 def _cells() -> Cells:
@@ -128,7 +116,7 @@ def _table(
     for (step, trial), answer in given.items():
         asking = variable.position.get((group, variant, trial))
         if asking is not None and measure.question in answer[0]:
-            row = [who, step, asking]
+            row = [who, asking]
             scores = (made.get((who, step, model)) or _cells() for model in variable.models)
             for numbers, categories in (answer, *scores):
                 row += of_measure(measure, numbers), variable.code(categories.get(measure.question))

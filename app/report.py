@@ -11,7 +11,7 @@ from causelab.app.analysis.stats.result import Result, TooFewData
 from causelab.app.analysis.summary import Point, Summary
 from causelab.app.analysis.variables import NONE, Answers
 from causelab.app.analysis.verdicts import Verdict, judge
-from causelab.app.reading import Reader, Reading, is_coded
+from causelab.app.reading import Reader, Reading
 from causelab.app.runs import Selection
 from causelab.app.store.database import Database
 from causelab.app.store.tables import Source
@@ -176,7 +176,7 @@ def _notes(reading: Reading) -> list[str]:
 
 
 def _uncoded(answers: Answers) -> int:
-    return int(np.sum(answers.category == NONE)) if is_coded(answers.variable) else 0
+    return int(np.sum(answers.category == NONE)) if answers.variable.is_coded else 0
 
 
 def _measure(answers: Answers) -> tuple[Measured, list[Fit]]:
@@ -194,7 +194,7 @@ def _measure(answers: Answers) -> tuple[Measured, list[Fit]]:
         models=list(variable.models),
         answers=len(answers.person),
         uncoded=_uncoded(answers),
-        unreadable=0 if is_coded(variable) else int(unusable.sum()),
+        unreadable=0 if variable.is_coded else int(unusable.sum()),
         noise_ceiling=noise_ceiling(summary, resampled),
         points=summary.points(predicted),
     ), fits

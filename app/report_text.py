@@ -24,7 +24,8 @@ def _finding(test: Finding) -> Iterator[str]:
     yield f"{test.verdict.upper()}{' (interim)' * test.interim}: {test.claim}"
     yield f"{test.reason} {words.difference(test)}".strip()
     if test.p is not None:
-        yield f"{test.method}: {words.outcome(test)}; {words.effect(test.effect)}. {test.note}".strip()
+        figures = f"{words.outcome(test)}; {words.effect(test.effect)}"
+        yield f"{test.method}: {figures}. {test.note}".strip()
     if test.equivalence_p is not None:
         yield f"Equivalence: {words.p_value(test.equivalence_p)}"
     if test.as_published:

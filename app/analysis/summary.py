@@ -113,7 +113,7 @@ class Summary:
 
 
 def is_compared(kind: str, category: str | None) -> bool:
-    """Whether fits use a point. `other` is what is left over, which no model sets out to predict."""
+    """Whether fits use a point. `other` is only what is left over, which no model predicts."""
     return (kind, category) != ("categories", OTHER)
 
 

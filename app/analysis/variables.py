@@ -67,6 +67,11 @@ class Variable:
         low, high = self.askings[0].question.span
         return (low - high, high - low) if self.measure.minus else (low, high)
 
+    @property
+    def is_coded(self) -> bool:
+        """Whether raters give its answers their categories."""
+        return isinstance(self.askings[0].question, Text)
+
     def category(self, name: str | None) -> int:
         """The position of a category that the study file names."""
         if name not in self._codes:

@@ -45,7 +45,7 @@ def _of_effect(claim: Claim, result: Result, direction: Difference | None) -> Ju
         return Judgement(verdict, reason, result, direction)
 
     if result.p >= ALPHA:
-        return ruling("not detected", "Any difference is small enough to be chance.")
+        return ruling("not detected", "The planned test cannot rule out chance.")
     if direction is None:
         return ruling("replicated", "The conditions differ by more than chance.")
     low = high = direction.value

@@ -22,9 +22,15 @@ def titled(spec: Spec, title: str, *subtitles: str) -> Spec:
     return spec | {"title": {"text": textwrap.wrap(title, 100), "subtitle": lines}}
 
 
-def heading(text: str, subtitle: str = "") -> Spec:
-    """The title of one panel."""
-    title = {"text": text, "fontSize": 13, "color": INK, "offset": 8, "frame": "group"}
+def heading(text: str, subtitle: str = "", width: int = WIDTH) -> Spec:
+    """The title of one panel, in lines that fit its width."""
+    title = {
+        "text": textwrap.wrap(text, width * 10 // 65),
+        "fontSize": 13,
+        "color": INK,
+        "offset": 8,
+        "frame": "group",
+    }
     return title | ({"subtitle": subtitle, "subtitlePadding": 3} if subtitle else {})
 
 

@@ -1,5 +1,6 @@
 """Renders a Vega-Lite spec in Causelab's theme."""
 
+import base64
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -24,6 +25,7 @@ PALETTE = ["#1f6fb2", "#d9730d", "#16917c", "#b5477f", "#7a62c9", "#8a7a1e", "#4
 THEME: Spec = {
     # Liberation Sans comes with the renderer, and Arial and Helvetica have the same metrics.
     "font": "Liberation Sans, Arial, Helvetica, sans-serif",
+    "aria": False,
     "background": "white",
     "padding": 14,
     "view": {"stroke": None},
@@ -91,3 +93,8 @@ def save(specs: Mapping[str, Spec], folder: Path) -> None:
                 (folder / f"{name}.{format}").write_bytes(render(spec, format))
     except OSError as error:
         raise Refusal(f"Cannot write to {folder} ({error.strerror}). Choose another.") from None
+
+
+def data_url(content: bytes, format: Format) -> str:
+    """A rendered figure as an address that a page can show or offer for download."""
+    return f"data:{MEDIA_TYPES[format]};base64,{base64.b64encode(content).decode()}"

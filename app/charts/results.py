@@ -20,16 +20,17 @@ def figures_of(report: Report) -> dict[str, Spec]:
     return {
         f"{measure.name}-{kind}": spec
         for measure in report.measures
-        for kind, spec in _figures(report, measure).items()
+        for kind, spec in figures_of_measure(report, measure).items()
     }
 
 
-def _figures(report: Report, measure: Measured) -> dict[str, Spec]:
+def figures_of_measure(report: Report, measure: Measured) -> dict[str, Spec]:
+    """Those of `conditions`, `models` and `scatter` that have something to show."""
     if not any(point.n for point in measure.points):
         return {}
     fits = [fit for fit in report.fits_of(measure) if fit.points]
     fits.sort(key=lambda fit: measure.models.index(fit.model))
-    source = f"{report.title}: {words.sample(report)}."
+    source = f"{words.sample(report)}. {report.title}"
     key = "Lines through people's values are 95% intervals."
     if any(point.published is not None for point in measure.points):
         key += " Diamonds are the published values."
@@ -58,16 +59,25 @@ def _beside(measure: Measured, shown: Sequence[Fit | None]) -> Spec:
     width = min(520, (WIDTH - 70) // across - (20 if len(panels) > 1 else 60))
     plots = []
     for fit in shown:
-        plot = _plot(measure, fit, width, 230 if across < 3 else 170)
+        plot = _plot(measure, fit, width, 230 if across < 3 and len(panels) == 1 else 160)
         if len(panels) > 1:
             facet = {"field": "panel", "type": "nominal", "sort": {"field": "order", "op": "min"}}
             facet["header"] = {"labelFontWeight": "normal", "labelPadding": 4, "labelLimit": width}
             plot = {"data": plot.pop("data"), "facet": facet, "columns": across, "spec": plot}
-        score = f"r² = {fit.r2:.2f}" if fit and fit.r2 is not None else ""
-        if fit and (fit.r or 0) < 0:
-            score += ", against people"
-        plots.append(plot | {"title": heading(f"{fit.label}   {score}" if fit else "People")})
+        score = f" ({_score(fit)})" if fit and fit.r2 is not None else ""
+        plots.append(
+            plot
+            | {
+                "title": heading(
+                    fit.label + score if fit else "People", width=width * min(across, len(panels))
+                )
+            }
+        )
     return {"concat": plots, "columns": 1 if len(panels) > 1 else across, "spacing": 26}
+
+
+def _score(fit: Fit) -> str:
+    return f"r² = {fit.r2:.2f}" + (", reversed" if (fit.r or 0) < 0 else "")
 
 
 def _place(point: Point) -> tuple[str, str, str]:
@@ -190,7 +200,7 @@ def _categories(measure: Measured, fits: Sequence[Fit]) -> Spec:
 
 
 def _scatters(measure: Measured, fits: Sequence[Fit]) -> Spec:
-    across = 3 if len(fits) in (3, 5, 6) else 4
+    across = 4 if len(fits) in (4, 7, 8) else 3
     people = "People's mean" if measure.kind == "mean" else "Share of people (%)"
     plots = []
     for fit in fits:
@@ -207,7 +217,7 @@ def _scatters(measure: Measured, fits: Sequence[Fit]) -> Spec:
         y, low = (quantity(field, people, zero=False) for field in ("y", "low"))
         plots.append(
             {
-                "title": heading(fit.label, f"r² = {fit.r2:.2f}{', falling' * ((fit.r or 0) < 0)}"),
+                "title": heading(fit.label, _score(fit), WIDTH // across - 50),
                 "data": data(rows),
                 "width": WIDTH // across - 72,
                 "height": 160,

@@ -1,0 +1,110 @@
+"""A low-priority process for heavy work, which would otherwise hold up participants' requests."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import ParamSpec, TypeVar
+
+from causelab.app.errors import Refusal
+from causelab.app.faults import log_fault
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
+
+
+class HelperFailed(Refusal):
+    """The helper died, or its job raised what nobody foresaw."""
+
+    status = 503
+
+    def __init__(self) -> None:
+        super().__init__("The analysis failed. Try again; if it recurs, see the server's log.")
+
+
+class Helper:
+    """Runs one job at a time. It starts on first use, and ends when this process does."""
+
+    def __init__(self, niceness: int) -> None:
+        self._niceness = niceness
+        self._turn = threading.Lock()
+        self._child: subprocess.Popen[bytes] | None = None
+
+    @property
+    def busy(self) -> bool:
+        """Whether a job would have to wait."""
+        return self._turn.locked()
+
+    def run(
+        self, job: Callable[Arguments, Returned], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Returned:
+        """Call a module's function there, and wait. A `Refusal` that it raises is raised here."""
+        with self._turn:
+            if not self._child or self._child.poll() is not None:
+                self._stop()
+                self._child = subprocess.Popen(
+                    [
+                        sys.executable,
+                        "-P",
+                        "-c",
+                        f"from {__name__} import serve; serve({self._niceness})",
+                    ],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+                )
+            assert self._child.stdin and self._child.stdout
+            try:
+                pickle.dump((job, args, kwargs), self._child.stdin)
+                self._child.stdin.flush()
+                answer: Returned | Failure = pickle.load(self._child.stdout)
+            except (OSError, EOFError, pickle.UnpicklingError):
+                self._stop()
+                raise HelperFailed from None
+        if isinstance(answer, Failure):
+            raise Refusal(answer.refusal) if answer.refusal else HelperFailed
+        return answer
+
+    def stop(self) -> None:
+        """End the process and free its memory. The next job starts another."""
+        with self._turn:
+            self._stop()
+
+    def _stop(self) -> None:
+        if self._child:
+            with suppress(BrokenPipeError), self._child:
+                self._child.kill()
+        self._child = None
+
+
+class Failure:
+    """What comes back in place of a result."""
+
+    def __init__(self, refusal: str = "") -> None:
+        self.refusal = refusal
+
+
+def serve(niceness: int) -> None:
+    """Be the helper, until the pipe closes."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.nice(niceness)
+    # The renderer prints its warnings, which must not land among the results.
+    results = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            job, args, kwargs = pickle.load(sys.stdin.buffer)
+            try:
+                answer = job(*args, **kwargs)
+            except Refusal as refusal:
+                answer = Failure(str(refusal))
+            except Exception as error:
+                log_fault(f"running {job.__name__}", error)
+                answer = Failure()
+            pickle.dump(answer, results)
+            results.flush()
+    os._exit(0)

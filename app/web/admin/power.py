@@ -1,0 +1,73 @@
+"""A run's power page: how many people would it take?"""
+
+from functools import lru_cache
+
+from flask import Blueprint, request
+
+from causelab.app.charts.render import Format, data_url
+from causelab.app.errors import Conflict, Refusal
+from causelab.app.helper import Helper
+from causelab.app.power import SIZES, Assumptions, Power, origins_of
+from causelab.app.studies.format import Presentation
+from causelab.app.studies.simulated import Noise
+from causelab.app.views import power_view
+from causelab.app.web.admin._pages import render_run, selection_at
+
+blueprint = Blueprint("power", __name__)
+
+MOST_PEOPLE = 5000
+_helper = Helper(niceness=10)
+
+
+@blueprint.get("/runs/<slug>/power")
+def page(slug: str) -> tuple[str, int]:
+    """The form, and once it is sent, the analysis."""
+    selection = selection_at(slug)
+    run, origins = selection.run, origins_of(selection.run.design)
+    most = MOST_PEOPLE // len(run.design.groups)
+    defaults = {
+        "origin": next(iter(origins)),
+        "n": min(max(run.target or 24, 2), most),
+        "sd": Noise.sd,
+        "lapse": Noise.lapse,
+    }
+    form = {name: request.args.get(name, str(value)) for name, value in defaults.items()}
+    made, figures, error, status = None, None, "", 200
+    try:
+        if "origin" in request.args:
+            made, figures = _analysis(run.study_text, run.presentation, _assumed(form, most))
+    except Refusal as refusal:
+        error, status = str(refusal), refusal.status
+    return render_run(
+        "admin/power.html",
+        selection,
+        form=form,
+        origins=origins,
+        most=most,
+        power=made,
+        figures=figures,
+        error=error,
+        data_url=data_url,
+    ), status
+
+
+def _assumed(form: dict[str, str], most: int) -> Assumptions:
+    try:
+        n, noise = int(form["n"]), Noise(float(form["sd"]), float(form["lapse"]))
+    except ValueError:
+        raise Refusal("Give a whole number of people, and numbers for the noise.") from None
+    if n > most:
+        raise Refusal(f"This page takes up to {most:,} in a condition. For more: causelab power")
+    return Assumptions(form["origin"], noise, (*(size for size in SIZES if size <= most), n), n)
+
+
+@lru_cache(maxsize=16)
+def _analysis(
+    study_text: str, presentation: Presentation, assumed: Assumptions
+) -> tuple[Power, dict[str, dict[Format, bytes]]]:
+    if _helper.busy:
+        raise Conflict("Another power analysis is running. Try again in a minute.")
+    try:
+        return _helper.run(power_view, study_text, presentation, assumed)
+    finally:
+        _helper.stop()
