@@ -1,0 +1,74 @@
+// A trial's scene, with its start button, captions, tones and game.
+
+import { BEFORE_START, playFrames } from "./frames.js";
+import { button, focusOn, make, say } from "./page.js";
+import { createStage, loadScene } from "./stage.js";
+
+/** @import {SceneEvent, Timeline} from "../scenes/types.js" */
+
+export const loadTrial = (/** @type {Timeline} */ timeline) =>
+  Promise.all([
+    timeline.game && import("./game.js"),
+    timeline.events.some(({ tone }) => tone) ? import("./tone.js") : undefined,
+    loadScene(timeline),
+  ]);
+
+export async function setScene(/** @type {Timeline} */ planned) {
+  const [games, tones] = await loadTrial(planned);
+  const timeline = { ...planned };
+  const stage = await createStage(timeline);
+  const game = planned.game && games?.createGame(planned.game);
+  const picture = make("div.picture", {}, stage.canvas);
+  const screen = make("div.screen", {}, picture, game?.element);
+  const captions = planned.events.some(({ caption }) => caption) && make("div.captions");
+  const element = make(`section.${planned.duration ? "scene" : "still"}`, {}, screen, captions);
+  element.style.setProperty("--ratio", stage.ratio);
+  element.classList.toggle("story", !!captions);
+  element.classList.toggle("with-game", !!game);
+  if (captions) captions.setAttribute("aria-live", "polite");
+
+  function onEvent(/** @type {SceneEvent} */ event) {
+    if (event.tone) tones?.sound();
+    game?.onEvent(event);
+    if (!event.caption) return;
+    captions.append(make("div", { innerHTML: event.caption }));
+    captions.lastChild.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Show the opening picture until the person is ready. */
+  async function ready(/** @type {boolean} */ again) {
+    timeline.events = planned.events.map((event) => ({ ...event }));
+    if (captions) captions.replaceChildren();
+    stage.draw(BEFORE_START);
+    const curtain = make("div.curtain", {}, again && make("p.notice", {}, say("replay")));
+    picture.append(curtain);
+    if (again) focusOn(curtain);
+    await new Promise((start) => curtain.append(button("start", () => start(tones?.wake()))));
+    curtain.remove();
+  }
+
+  /** Resolves to the viewing; a still has none. */
+  async function play(/** @type {() => void} */ onStart) {
+    if (!planned.duration) {
+      for (const { caption } of planned.events) {
+        if (caption) captions.append(make("div", { innerHTML: caption }));
+      }
+      stage.draw();
+      return onStart();
+    }
+    for (let again = false; ; again = true) {
+      await ready(again);
+      onStart();
+      element.classList.add("playing");
+      focusOn(screen);
+      screen.scrollIntoView({ block: "nearest" });
+      game?.start();
+      const viewing = await playFrames(timeline, { ...stage, onEvent, isOver: game?.isOver });
+      const score = game?.stop();
+      element.classList.remove("playing");
+      if (viewing) return { ...viewing, ...score };
+    }
+  }
+
+  return { element, play };
+}

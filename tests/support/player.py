@@ -1,0 +1,112 @@
+"""Takes a participant through any study in a real browser, knowing only what the page is told."""
+
+import json
+from pathlib import Path
+
+DISPLAY = Path(__file__).with_name("display.js").read_text()
+READY = "main .curtain button, main form, main .actions, main > div > p[id], main > div > button"
+
+
+def install_display(target, hz=60, paint=True):
+    """Give a page or a context the virtual display of display.js."""
+    target.add_init_script(f"{DISPLAY}\ninstallDisplay({json.dumps({'hz': hz, 'paint': paint})});")
+
+
+class Participant:
+    """One person at one tab. `steps` and `reference` are known once they have a place."""
+
+    def __init__(self, page):
+        self.page = page
+        self.errors = []
+        page.on("pageerror", lambda error: self.errors.append(error))
+
+    def join(self, url):
+        """Open the link and consent."""
+        self.page.goto(url)
+        return self.enrol_by(self.page.locator("main .actions .first").click)
+
+    def reload(self):
+        return self.enrol_by(self.page.reload)
+
+    def enrol_by(self, action):
+        with self.page.expect_response(lambda reply: "/enrol" in reply.url) as enrolment:
+            action()
+        place = enrolment.value.json()
+        self.steps, self.reference = place.get("steps"), place.get("reference")
+        return self
+
+    @property
+    def position(self):
+        """The number of the step on screen, or None once there is no step."""
+        self.page.wait_for_selector(READY)
+        return self.page.evaluate(
+            "document.querySelector('#progress:not([hidden]) progress')?.value ?? null"
+        )
+
+    def start(self, pause_after=None):
+        """Start the scene. The virtual display can pause some seconds on."""
+        button = self.page.wait_for_selector(".curtain button")
+        if pause_after:
+            self.run_until(self.page.evaluate("performance.now()") + 1000 * pause_after)
+        button.click()
+        if pause_after:
+            self.page.wait_for_function("() => display.idle()", polling=10)
+
+    def run_until(self, milliseconds):
+        """Let the virtual display run up to this time on its clock."""
+        self.page.evaluate("(time) => display.runUntil(time)", milliseconds)
+        self.page.wait_for_function("() => display.idle()", polling=10)
+
+    def fill_in(self, position, wrongly=False):
+        """Answer each question, and a check rightly unless told otherwise."""
+        step = self.steps[position]
+        self.page.wait_for_selector("main form", timeout=120_000)
+        for number, question in enumerate(step["questions"]):
+            field = self.page.locator("main form > fieldset").nth(number)
+            if question["kind"] == "choice":
+                right = step["key"][number] if "key" in step else 0
+                field.locator("input").nth((right + wrongly) % len(question["options"])).check()
+            elif question["kind"] == "slider":
+                field.locator("input").press("PageUp")
+            else:
+                typed = {"number": f"{question.get('min', 0):g}", "percent": "25"}
+                field.locator("input, textarea").fill(typed.get(question["kind"], "The red lure"))
+
+    def submit(self):
+        """Press the button, and wait until the form has gone."""
+        form = self.page.wait_for_selector("main form")
+        form.query_selector(".actions button").click()
+        form.wait_for_element_state("hidden")
+
+    def answer(self, position, wrongly=False):
+        self.fill_in(position, wrongly)
+        self.submit()
+
+    def do_step(self, position):
+        if self.steps[position].get("timeline", {}).get("duration"):
+            self.start()
+        self.answer(position)
+
+    def play_until(self, wanted):
+        """Go on until a step for which `wanted` holds is on screen, and return its number."""
+        while not wanted(self.steps[position := self.position]):
+            self.do_step(position)
+        return position
+
+    def play_steps(self):
+        """Do every remaining step, without waiting for the ending."""
+        for position in range(self.position, len(self.steps)):
+            self.do_step(position)
+
+    def finish(self):
+        """Do every remaining step, and wait for the ending and its debrief."""
+        self.play_steps()
+        self.page.wait_for_selector("#completed ~ div .debrief", state="attached")
+        assert not self.errors
+        return self
+
+
+def take_part(page, url, hz=10, paint=False):
+    """Complete the study at a link on the virtual display. The result has the `reference`."""
+    install_display(page, hz, paint)
+    return Participant(page).join(url).finish()
