@@ -1,11 +1,11 @@
-"""Counts that the dashboard shows, read from the cells so that they cost the same at any size."""
+"""Counts and lists that give an overview of runs."""
 
 from collections import defaultdict
 from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from causelab.app.store.tables import Cells, Participants, Runs, Source
+from causelab.app.store.tables import Arrivals, Cells, Participants, Runs, Source, StudyVersions
 
 
 class Places(NamedTuple):
@@ -39,3 +39,16 @@ def places(
     ):
         found[run][source][group] = Places(usable, taken - usable)
     return found
+
+
+def departures(connection: Connection, run_id: int) -> dict[str, int]:
+    """How many left by each ending before they had a place."""
+    counts = select(Arrivals.ending, Arrivals.people).filter_by(run_id=run_id)
+    return dict(connection.execute(counts).all())
+
+
+def saved_studies(connection: Connection) -> dict[str, str]:
+    """The text of each stored study's latest version, by its id."""
+    latest = select(func.max(StudyVersions.id)).group_by(StudyVersions.study)
+    texts = select(StudyVersions.study, StudyVersions.text).where(StudyVersions.id.in_(latest))
+    return dict(connection.execute(texts.order_by(StudyVersions.study)).all())

@@ -132,4 +132,7 @@ def _check() -> ResponseReturnValue | None:
             validate_csrf(request.headers.get("X-CSRFToken") or request.form.get("csrf_token"))
         except ValidationError:
             raise Forbidden("This form is out of date. Go back, reload it and retry.") from None
+    # Postgres can neither store nor look for it.
+    if any("\0" in text for text in (request.path, *request.values.values())):
+        raise Refusal("The text has a NUL character, which cannot be stored. Retype it.")
     return None

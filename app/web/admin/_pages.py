@@ -1,8 +1,9 @@
 """What the dashboard's pages share: a run with its source, tabs, paging and refusals."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 from urllib.parse import urlencode
 
 from flask import Blueprint, Flask, g, render_template, request, url_for
@@ -12,14 +13,15 @@ from flask_wtf.csrf import generate_csrf
 from causelab.app.coding import coded_questions
 from causelab.app.errors import NotFound, Refusal
 from causelab.app.runs import SOURCES, Selection, run_named
-from causelab.app.store import overview, runs
+from causelab.app.store import overview, participants, runs
+from causelab.app.store.codes import Key
+from causelab.app.store.participants import Participant
 from causelab.app.store.runs import Run
 from causelab.app.studies.mistakes import unknown
 from causelab.app.web.admin import _words
 from causelab.app.web.admin._access import may_open
 from causelab.app.web.context import database, settings
 
-PAGE_SIZE = 50
 TABS = {
     "results": "Results",
     "participants": "Participants",
@@ -57,8 +59,24 @@ def selection_at(slug: str) -> Selection:
         return Selection(run, next(peopled, "live"))
 
 
-def render_run(template: str, selection: Selection, **context: Any) -> str:
-    """Render a template that extends admin/run.html."""
+def person_at(run: Run, reference: str) -> Participant:
+    """The person of this run whom an address names."""
+    with database().single() as connection:
+        person = participants.by_reference(connection, reference)
+    if not person or person.run_id != run.id:
+        raise NotFound("This run has nobody with that reference. Search for it under Participants.")
+    return person
+
+
+def answer_key() -> Key:
+    """The answer that a coding form is about."""
+    if not (parts := re.fullmatch(r"([0-9]{1,9}) ([0-9]{1,9}) (.+)", request.form["answer"])):
+        raise NotFound("The form names no answer. Reload the page.")
+    return int(parts[1]), int(parts[2]), parts[3]
+
+
+def render_run(template: str, selection: Selection, under: str = "", **context: Any) -> str:
+    """Render a template that extends admin/run.html, `under` a tab or else its blueprint's own."""
     run = selection.run
     with database().single() as connection:
         people = overview.people_by_source(connection, run.id)
@@ -68,16 +86,17 @@ def render_run(template: str, selection: Selection, **context: Any) -> str:
         source=selection.source,
         people_by_source={source: people.get(source, 0) for source in SOURCES},
         revision=run.revision + 1,
-        tabs=list(_tabs(run)),
+        tabs=dict(_tabs(run)),
+        this_tab=f"admin.{under}.page" if under else f"{request.blueprint}.page",
         **context,
     )
 
 
-def _tabs(run: Run) -> Iterator[tuple[str, str, bool]]:
+def _tabs(run: Run) -> Iterator[tuple[str, str]]:
     for name, label in TABS.items():
         endpoint = f"admin.{name}.page"
         if may_open(endpoint) and (name != "coding" or coded_questions(run.design)):
-            yield label, endpoint, f"admin.{name}" in request.blueprints
+            yield label, endpoint
 
 
 def run_url(run: Run, **query: Any) -> str:
@@ -90,16 +109,17 @@ class Paging:
     """The page of a long list that the request asks for."""
 
     number: int
+    size = 50
 
     @classmethod
-    def requested(cls) -> "Paging":
+    def requested(cls) -> Self:
         """Read `?page=`."""
         return cls(min(max(request.args.get("page", 1, int), 1), 1_000_000))
 
     @property
-    def offset(self) -> int:
-        """The rows before this page."""
-        return (self.number - 1) * PAGE_SIZE
+    def window(self) -> tuple[int, int]:
+        """The offset and the limit, which has one row more, to tell whether a page follows."""
+        return (self.number - 1) * self.size, self.size + 1
 
     def url(self, step: int) -> str:
         """The address of a neighbouring page, with the same filters."""

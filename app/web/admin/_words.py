@@ -1,9 +1,10 @@
 """Plain words for the names that the tables use. Templates have this module as `words`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from causelab.app.studies.declared import Level
 from causelab.app.studies.design import Design
+from causelab.app.studies.questions import Option
 
 SOURCES = {
     "live": "People who took part through this run's link.",
@@ -18,7 +19,7 @@ RUN_STATES = {
     "full": "Every condition has its people. It reopens if one is excluded.",
     "closed": "Nobody new can start. Those who have started can finish.",
 }
-STATES = {
+STATUSES = {
     "working": "In progress",
     "timed-out": "Timed out",
     "failed-check": "Failed the check",
@@ -27,9 +28,9 @@ STATES = {
     "included": "Included",
 }
 DEPARTURES = {
-    "no-consent": "Did not consent",
-    "incompatible-device": "Unsuitable device",
-    "screened-out": "Found no place",
+    "no-consent": "did not consent",
+    "incompatible-device": "had an unsuitable device",
+    "screened-out": "found no place",
 }
 FLAGS = {
     "hidden": "The tab was hidden during a scene",
@@ -42,6 +43,7 @@ FLAGS = {
     "failed-check": "They failed a comprehension check",
     "late": "They finished after their place had lapsed",
 }
+PRESENTATIONS = {"animated": "Animated", "text": "Text alone", "crossed": "Half of the people each"}
 ROLES = {
     "admin": "Everything, with accounts and the audit log",
     "researcher": "Runs, results, participants and data",
@@ -66,6 +68,26 @@ def levels(design: Design, of: Mapping[str, Level]) -> list[tuple[str, str]]:
 def group(design: Design, name: str) -> str:
     """A group's levels, in a few words."""
     return " · ".join(level for _, level in levels(design, design.groups[name])) or "Everyone"
+
+
+def groups(design: Design) -> dict[str, str]:
+    """Each group's few words, by its id."""
+    return {name: group(design, name) for name in design.groups}
+
+
+def option_labels(options: Iterable[Option]) -> dict[str, str]:
+    """Each option's wording, by its id."""
+    return {option.id: option.label for option in options}
+
+
+def count(how_many: int, noun: str) -> str:
+    """A number with its noun, which takes an s in the plural."""
+    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
+
+
+def seconds(milliseconds: float | None) -> str:
+    """A time in seconds, to a tenth."""
+    return number(milliseconds and milliseconds / 1000, 1)
 
 
 def number(value: float | None, decimals: int = 0) -> str:
