@@ -32,6 +32,9 @@ class Sample:
 class Family(ABC):
     """A distribution of delays. The arrays broadcast against each other."""
 
+    #: Whether the density changes gently with the delay's logarithm.
+    smooth: ClassVar[bool] = True
+
     @abstractmethod
     def log_density(self, delay: Array, mean: Array, shape: Array) -> Array:
         """log f(delay)."""
@@ -51,7 +54,7 @@ class Family(ABC):
         order = 3 + math.ceil(math.log(high / low) * math.sqrt(min(count, 12)) / 2)
         shape = Axis(low, high, lambda _: -math.log(high - low), order, logarithmic=True)
         return [
-            (shape, _mean_axis(priors, priors.mean, 1 / math.sqrt(max(high, 1) * min(count, 5))))
+            (shape, _mean_axis(priors, priors.mean, 0.9 / math.sqrt(max(high, 1) * min(count, 5))))
         ]
 
 
@@ -125,6 +128,8 @@ class Normal(Family):
 class Uniform(Family):
     """Any delay from zero to twice the mean. It has no shape."""
 
+    smooth = False
+
     def log_density(self, delay: Array, mean: Array, shape: Array) -> Array:
         return np.where(delay <= 2 * mean, -np.log(2 * mean), -np.inf)
 
@@ -146,6 +151,7 @@ class Fixed(Normal):
     """Always the same delay, met within a tolerance. It has no shape."""
 
     tolerance: float
+    smooth = False
     #: The most nodes for a range where the likelihood is flat. Only `delay_density` needs many.
     flat_order: ClassVar[int] = 400
 
@@ -170,7 +176,7 @@ class Fixed(Normal):
     def _axis(self, priors: Priors, low: float, high: float, count: int) -> Axis:
         """An axis that resolves the product of `count` delays' densities."""
         widths = (high - low) / self.tolerance
-        order = 1.2 * widths * math.sqrt(count) if count else min(1.2 * widths, self.flat_order)
+        order = 1.4 * widths * math.sqrt(count) if count else min(1.2 * widths, self.flat_order)
         logarithmic = low > 0 and high > 100 * low and not count
         return Axis(low, high, self._log_prior(priors), 6 + math.ceil(order), logarithmic)
 

@@ -6,6 +6,7 @@ Grids have the axes (background, strength, shape, mean).
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from functools import reduce
 
 import numpy as np
@@ -32,6 +33,7 @@ class Likelihood:
         paired = [row for row in pending if row]
         waits = [(wait,) for name in causes for wait in delays.waits[name]]
         self.unexplained = len(pending) - len(paired)
+        self.rows = paired, waits
         self.paired, self.waits = list(_blocks(paired)), list(_blocks(waits))
         self.sample = Sample(demonstrated, [d for row in paired + waits for d in row], len(paired))
 
@@ -60,12 +62,27 @@ class Likelihood:
     def integrals(self, priors: Priors) -> list[Integral]:
         """The likelihood integrated under the priors, region by region."""
         axes = [self._background_axis(priors), self._strength_axis(priors)]
-        regions = self.family.regions(priors, self.sample)
-        return [integrate(self, [*axes, *region]) for region in regions]
+        boxes = [[*axes, *region] for region in self.family.regions(priors, self.sample)]
+        if self.family.smooth and priors.shape[1] <= 50 and (rough := self._rough()):
+            return [integrate(self, box, integrate(rough, box).axes) for box in boxes]
+        return [integrate(self, box) for box in boxes]
+
+    def _rough(self) -> "Likelihood | None":
+        """A stand-in with like delays pooled, to search with, if that is much cheaper."""
+        if len(self.sample.observed) < 100:
+            return None
+        pooled = [_pooled(rows) for rows in self.rows]
+        if 6 * sum(len(set(rows)) for rows in pooled) > sum(len(set(rows)) for rows in self.rows):
+            return None
+        rough = copy(self)
+        rough.paired, rough.waits = (list(_blocks(rows)) for rows in pooled)
+        return rough
 
     def _strength_axis(self, priors: Priors) -> Axis:
         axis = strength_range(priors, len(self.sample.observed) + len(self.sample.demonstrated))
-        return axis._replace(order=min(axis.order, 8))
+        # A binomial peak is equally wide everywhere on the arcsine scale.
+        span = math.asin(math.sqrt(axis.high)) - math.asin(math.sqrt(axis.low))
+        return axis._replace(order=min(axis.order, max(math.ceil(8.5 * span), 4)))
 
     def _background_axis(self, priors: Priors) -> Axis:
         most = self.unexplained + self.sample.pairs
@@ -128,6 +145,14 @@ def _hazard(
     family: Family, delay: Array, q: Array, shape: Array, mean: Array, survival: Array
 ) -> Array:
     return q * np.exp(family.log_density(delay, mean, shape)) / survival
+
+
+def _pooled(rows: Sequence[tuple[float, ...]]) -> list[tuple[float, ...]]:
+    """Each row replaced by the mean of those whose delays are within about 15% of its own."""
+    pools = defaultdict(list)
+    for row in rows:
+        pools[tuple([math.floor(math.log(delay) / 0.15) for delay in row])].append(row)
+    return [mean for pool in pools.values() for mean in [tuple(np.mean(pool, axis=0))] * len(pool)]
 
 
 def _blocks(rows: Sequence[tuple[float, ...]]) -> Iterator[tuple[int, Array]]:

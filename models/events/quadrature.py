@@ -1,6 +1,6 @@
 """Gauss-Legendre integration over a box, on a grid that follows the integrand and checks itself.
 
-A rule resolves a peak when the logarithm of the nodes' masses bends little from node to node: a
+A rule resolves a Gaussian peak when the logarithm of the nodes' masses bends little from node to node: a
 second difference of b leaves a relative error near 2 exp(-2 pi^2 / b). Each axis is judged on its
 marginal. Until all pass, each sheds the range that holds no mass, and takes the nodes it needs.
 """
@@ -16,11 +16,12 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 TOLERANCE = 2e-4  # the estimated relative error allowed to each axis
-TARGET_BEND = 1.5  # what a refined axis aims for
+DECAY = 14  # in place of a Gaussian's 2 pi^2, since skewed peaks converge more slowly
+TARGET_BEND = 1.2  # what a refined axis aims for
 EMPTY = 1e-4  # a density, against the axis's mean density, under which a range is shed
 LEAKING = 2e-3  # the density at a shed edge over which the range is taken back
 FAR = 12  # the doubt, in nats, over which a pass only searches
-SEARCH_ORDER, FINISH_ORDER = 10, 18
+SEARCH_ORDER, FINISH_ORDER = 10, 20
 PANEL = 96  # longer rules are made of panels of at most this many nodes
 MAX_PASSES = 30
 MAX_NODES = 8_000_000
@@ -63,9 +64,10 @@ class Axis(NamedTuple):
 
 
 class Integral(NamedTuple):
-    """An integral's logarithm, the nodes of its final grid, and each node's share of it."""
+    """An integral's logarithm, its final grid, and each node's share of it."""
 
     log_value: float
+    axes: Sequence[Axis]
     nodes: Sequence[Array]
     shares: Array
 
@@ -75,21 +77,26 @@ class Integral(NamedTuple):
         return marginal
 
 
-def integrate(log_integrand: Callable[..., Array], box: Sequence[Axis]) -> Integral:
-    """Integrate under the axes' priors. `log_integrand` maps their nodes to a grid of values."""
-    axes = box
+def integrate(
+    log_integrand: Callable[..., Array], box: Sequence[Axis], start: Sequence[Axis] | None = None
+) -> Integral:
+    """Integrate under the axes' priors. `log_integrand` maps their nodes to a grid of values.
+
+    The search begins on the whole box, or on the axes where a similar integral ended.
+    """
+    axes = start or box
     for _ in range(MAX_PASSES):
         nodes, log_weights = zip(*[axis.rule() for axis in axes], strict=True)
         masses = reduce(np.add.outer, log_weights)
         masses += log_integrand(*nodes)
         peak = float(masses.max())
         if peak == -math.inf:
-            return Integral(peak, nodes, np.zeros_like(masses))
+            return Integral(peak, axes, nodes, np.zeros_like(masses))
         masses -= peak
         np.exp(masses, out=masses)
         total = masses.sum()
         masses *= 1 / total
-        integral = Integral(peak + math.log(total), nodes, masses)
+        integral = Integral(peak + math.log(total), axes, nodes, masses)
         profiles = {
             index: _Profile(axis, box[index], integral.marginal(index))
             for index, axis in enumerate(axes)
@@ -107,7 +114,7 @@ def integrate(log_integrand: Callable[..., Array], box: Sequence[Axis]) -> Integ
 
 def is_resolved(shares: Array, box: Sequence[Axis]) -> bool:
     """Whether the axes' own nodes resolve an integrand that gives them these shares."""
-    integral = Integral(0, (), shares)
+    integral = Integral(0, box, (), shares)
     return all(
         axis.low == axis.high or _Profile(axis, axis, integral.marginal(index)).resolved
         for index, axis in enumerate(box)
@@ -135,7 +142,7 @@ class _Profile:
             self.bends[end] = max(self.bends[inner], 1.3 + 0.9 * (logs[end] - logs[inner]))
         for height, bend in zip(self.heights, self.bends, strict=True):
             if bend > 1 and height > -12:
-                error += 2 * math.exp(min(height - 2 * math.pi**2 / bend, 0))
+                error += 2 * math.exp(min(height - DECAY / bend, 0))
         weights = _unit_rule(axis.order)[2]
         self.leaks_low = axis.low > whole.low and shares[0] > LEAKING * weights[0]
         self.leaks_high = axis.high < whole.high and shares[-1] > LEAKING * weights[-1]

@@ -54,7 +54,7 @@ def _train(family: Family, shown: tuple[float, ...], priors: Priors) -> _Trained
     if isinstance(family, Uniform):  # Its grid has to break at the entry's own delay.
         return None
     [(shapes, means)] = family.regions(priors, Sample(shown, observed=shown[:1], pairs=1))
-    box = shapes._replace(order=shapes.order + 2), means  # This grid is never refined.
+    box = shapes._replace(order=shapes.order + 4), means  # This grid is never refined.
     (shape, shape_logs), (mean, mean_logs) = (axis.rule() for axis in box)
     shape = shape[:, None]
     logs = family.log_density(np.array(shown)[:, None, None], mean, shape).sum(axis=0)
