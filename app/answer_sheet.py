@@ -8,6 +8,7 @@ from random import Random
 from typing import IO
 
 from causelab.app.errors import Refusal
+from causelab.app.store.csv_cells import unguarded
 from causelab.app.studies.declared import as_text
 from causelab.app.studies.design import Design
 from causelab.app.studies.mistakes import unknown
@@ -64,10 +65,12 @@ def read_sheet(design: Design, file: IO[bytes], name: str) -> Sheet:
     """Read the table, or raise `BadRows`."""
     required = ["participant", *["condition"] * (len(design.groups) > 1), "answer"]
     rows = read_table(file, name, required, ALIASES)
-    answered = [row for row in rows if row["answer"]]
     rows_of: dict[str, list[Row]] = defaultdict(list)
-    for row in answered:
-        rows_of[row["participant"]].append(row)
+    for row in rows:
+        if row["answer"]:
+            # The file may be one of Causelab's own, whose text is guarded.
+            row = replace(row, cells={name: unguarded(cell) for name, cell in row.cells.items()})
+            rows_of[row["participant"]].append(row)
     if len(rows_of) > MOST_PEOPLE:
         raise Refusal(f"{name} has more than {MOST_PEOPLE:,} people. Split it into parts.")
     reader = _Reader(design)
@@ -79,6 +82,17 @@ def read_sheet(design: Design, file: IO[bytes], name: str) -> Sheet:
     return Sheet(people, len(rows) - sum(len(person.answers) for person in people))
 
 
+def blank_sheet(design: Design) -> list[list[str]]:
+    """A table to fill in: its header, and the rows of one person in each group."""
+    reader, balanced = _Reader(design), design.variants[0]
+    rows = [
+        [f"p{number}", slot.condition, slot.trial, slot.question.id, "", *[""] * len(balanced)]
+        for number, group in enumerate(design.groups, 1)
+        for slot in reader.of_interest(reader.slots(group, 0))
+    ]
+    return [["participant", "condition", "trial", "question", "answer", *balanced], *rows]
+
+
 class _Reader:
     """Places each person's rows in the design, and gathers the problems of those that misfit."""
 
@@ -87,7 +101,7 @@ class _Reader:
         self.problems: dict[int, str] = {}
         self.conditions = design.groups | design.conditions
         self.between = design.study.factors_assigned("between")
-        self.measured = {measure.question for measure in design.study.measures}
+        self.measured = {name for m in design.study.measures for name in (m.question, m.minus)}
         self.slots = cache(self._slots)
         self.slot = cache(self._slot)
 
@@ -112,6 +126,10 @@ class _Reader:
         answers = self._answers(fitting, group, variants[0])
         label = first["participant"]
         return Respondent(label, first, group, variants[0], assumed, answers) if answers else None
+
+    def of_interest(self, slots: list[Slot]) -> list[Slot]:
+        """The questions that the study measures, if any of these are."""
+        return [slot for slot in slots if slot.question.id in self.measured] or slots
 
     def _note(self, row: Row, problem: object) -> None:
         self.problems[row.line] = str(row.refusal(str(problem)))
@@ -159,7 +177,7 @@ class _Reader:
             return str(refusal)
         if condition and (condition := _named("condition", condition, self.conditions)) != group:
             slots = [slot for slot in slots if slot.condition in (condition, group)]
-        slots = [slot for slot in slots if slot.question.id in self.measured] or slots
+        slots = self.of_interest(slots)
         if not slots:
             return f"the condition {condition or group} has no such question. Check the trial."
         if len(trials := dict.fromkeys(slot.trial for slot in slots)) > 1:

@@ -48,7 +48,10 @@ def restore(database: Database, path: Path, actor: str) -> Counter[str]:
                 "Restore it with that version, then upgrade."
             )
         next(lines)
-        snapshot.load(connection, _counted(map(json.loads, lines), counts))
+        try:
+            snapshot.load(connection, _counted(map(json.loads, lines), counts))
+        except snapshot.MISFITS:
+            raise _damaged(path) from None
         audit.log(connection, actor, "restore", path.name)
     return counts
 
@@ -66,7 +69,11 @@ def _checked_header(path: Path) -> dict[str, str]:
         pass
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    raise Refusal(
+    raise _damaged(path)
+
+
+def _damaged(path: Path) -> Refusal:
+    return Refusal(
         f"{path.name} is damaged, cut short, or not a backup. "
         "Give the file just as `causelab backup` wrote it."
     )

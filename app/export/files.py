@@ -3,7 +3,7 @@
 import codecs
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -71,9 +71,14 @@ class Export:
             for name, v in columns.items():
                 rows.append((f"{table}.csv", name, "", v.type, v.unit, v.description))
                 rows += [(f"{table}.csv", name, x, v.type, v.unit, v.values[x]) for x in v.values]
-        text = io.StringIO()
-        csv.writer(text).writerows([guarded(c) if self.guard else c for c in row] for row in rows)
-        return text.getvalue().encode()
+        return as_csv(rows, self.guard)
+
+
+def as_csv(rows: Iterable[Sequence[str]], guard: bool = True) -> bytes:
+    """A small table that is not in the database."""
+    text = io.StringIO()
+    csv.writer(text).writerows([guarded(cell) if guard else cell for cell in row] for row in rows)
+    return text.getvalue().encode()
 
 
 def download(database: Database, export: Export, file: FileName, actor: str) -> Iterator[bytes]:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from random import Random
 from typing import Literal, get_args
 
 from pydantic import BaseModel
@@ -17,7 +16,7 @@ from causelab.app.studies.format import Factor
 from causelab.app.studies.paradigms import paradigm_named
 from causelab.app.studies.questions import UNCLEAR, Choice, Percent, Question, Ranged, Text
 from causelab.app.studies.records import Answer, Record, Viewing
-from causelab.app.studies.script import in_order, script_for
+from causelab.app.studies.script import every_step
 from causelab.app.studies.steps import Trial
 
 Type = Literal["string", "integer", "number", "boolean", "datetime"]
@@ -116,12 +115,7 @@ def factor_columns(design: Design) -> dict[str, Factor]:
 
 def variables(design: Design) -> dict[str, Variable]:
     """Every column, from declarations alone: nothing that a participant gave can leak from it."""
-    steps = [
-        scripted.step
-        for group in design.groups
-        for variant in range(len(design.variants))
-        for scripted in in_order(script_for(design, group, variant), Random(0))
-    ]
+    steps = [scripted.step for scripted in every_step(design)]
     names = {step.paradigm for step in steps if isinstance(step, Trial)}
     paradigms = [paradigm_named(name) for name in sorted(names)]
     questions = [question for step in steps for question in step.questions]
@@ -129,6 +123,7 @@ def variables(design: Design) -> dict[str, Variable]:
     values = {
         "condition": {
             name: ", ".join(f"{factor} = {as_text(level)}" for factor, level in levels.items())
+            or "Everyone."
             for name, levels in conditions.items()
         },
         "trial": _gathered((step.id, step.title or step.kind) for step in steps),

@@ -23,6 +23,11 @@ def guarded(text: str) -> str:
     return GUARD + text if text.startswith(GUARDED_STARTS) else text
 
 
+def unguarded(text: str) -> str:
+    """Undo `guarded`, and leave any other text as it is."""
+    return text[1:] if guarded(text[1:]) == text else text
+
+
 def text_cell(value: Any, guard: bool) -> Cell:
     """Any text, quoted, and if asked `guarded`."""
     opening: Any = _constant('"')

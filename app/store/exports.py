@@ -17,6 +17,7 @@ from sqlalchemy import (
     select,
 )
 
+from causelab.app.store import codes
 from causelab.app.store.csv_cells import Level, Line, MomentCell, text_cell, truth_cell
 from causelab.app.store.runs import Run
 from causelab.app.store.tables import Codes, Events, Participants, Responses, Scores, Source, Trials
@@ -154,21 +155,17 @@ class Tables:
         facts = _named(Trials, *_TRIAL_FACTS) | {"step_flags": Trials.flags}
         header, steps = self._steps(self.factors, Line(*facts.values()).label("facts"))
         key = Codes.participant_id, Codes.step, Codes.question
-        seats = (
-            func.max(case((Codes.seat == seat, Codes.code))).label(seat)
-            for seat in ("first", "second", "adjudicator")
-        )
-        coded = select(*key, *seats).where(Codes.participant_id.between(*_BATCH))
-        codes = coded.group_by(*key).subquery()
-        agreed = case((codes.c.first == codes.c.second, codes.c.first))
+        seats = codes.FINAL.label("final"), codes.FIRST.label("first"), codes.SECOND.label("second")
+        in_batch = select(*key, *seats).where(Codes.participant_id.between(*_BATCH))
+        coded = in_batch.group_by(*key).subquery()
         cells = {
             "question": Responses.question,
             "answer": self._text(Responses.typed),
             "meant": self._text(Responses.meant),
             "number": Responses.number,
-            "category": func.coalesce(Responses.category, codes.c.adjudicator, agreed),
-            "first_code": codes.c.first,
-            "second_code": codes.c.second,
+            "category": func.coalesce(coded.c.final, Responses.category),
+            "first_code": coded.c.first,
+            "second_code": coded.c.second,
             "rt_ms": Responses.rt_ms,
             "pasted": truth_cell(Responses.pasted),
         }
@@ -176,7 +173,7 @@ class Tables:
             select(Line(steps.c.start, *cells.values(), steps.c.facts))
             .select_from(steps)
             .outerjoin(Responses, _of_step(Responses, steps.c))
-            .outerjoin(codes, _of_answer(codes.c, Responses))
+            .outerjoin(coded, _of_answer(coded.c, Responses))
             .order_by(steps.c.participant_id, steps.c.step, Responses.question)
         )
         return Query([*header, *cells, *facts], lines)

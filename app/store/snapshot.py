@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, select, text
+import psycopg
+from sqlalchemy import Connection, delete, exc, func, select, text
 
 from causelab.app.errors import Conflict
 from causelab.app.store.database import insert_rows
@@ -12,6 +13,12 @@ from causelab.app.store.tables import Moment, Secrets, Table, Throttles
 
 Batch = tuple[str, Sequence[Sequence[Any]]]
 """A table's name and some of its rows."""
+
+MISFITS = (
+    *(ValueError, TypeError, LookupError),
+    *(exc.IntegrityError, exc.ProgrammingError, psycopg.IntegrityError, psycopg.DataError),
+)
+"""What `load` raises for rows that do not fit the tables."""
 
 _CLASSES = {table.__tablename__: table for table in Table.__subclasses__()}
 # A server fills these as soon as it starts, so they do not count as data.

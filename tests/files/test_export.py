@@ -1,0 +1,166 @@
+import json
+from datetime import datetime
+
+import pytest
+from click.testing import CliRunner
+from sqlalchemy import insert, select
+
+from causelab.app import standing
+from causelab.app.cli import main
+from causelab.app.export.files import FILES, TABLES, Export
+from causelab.app.runs import Selection, run_to_fill
+from causelab.app.simulate import simulate
+from causelab.app.store import audit, exports, participants
+from causelab.app.store.database import Database
+from causelab.app.store.tables import Codes, Events, Participants, Responses, Scores
+from causelab.app.studies.load import built_in_ids, study_text
+from tests.files.studies import AWKWARD, FORMULAS, awkward_run, exported, rows
+
+
+def simulated(database, study, people):
+    run = run_to_fill(database, study_text(study))
+    simulate(database, run, people, seed=1)
+    return Export(Selection(run, "simulated"))
+
+
+def stored(database, *columns):
+    key = columns[0].table.primary_key
+    with database.single() as connection:
+        return connection.execute(select(*columns).order_by(*key)).all()
+
+
+def numbers(table, *names):
+    return [float(row[name]) if row[name] else -1 for row in table for name in names]
+
+
+def flat(table):
+    return pytest.approx([-1 if cell is None else cell for row in table for cell in row], rel=1e-14)
+
+
+def test_the_files_hold_what_is_stored_in_order(database, monkeypatch):
+    monkeypatch.setattr(exports, "PIECE_BYTES", 1)  # After the first batch, one person a piece.
+    export = simulated(database, "pond-classification", 19)
+    people, responses, events, scores = (exported(database, export, table) for table in TABLES)
+
+    assert [
+        (p["participant"], p["condition"], int(p["seed"]), datetime.fromisoformat(p["enrolled_at"]))
+        for p in people
+    ] == [
+        (*cells, when.replace(microsecond=when.microsecond // 1000 * 1000))
+        for *cells, when in stored(
+            database,
+            *(Participants.reference, Participants.group),
+            *(Participants.seed, Participants.enrolled_at),
+        )
+    ]
+    answers = [row for row in responses if row["question"]]
+    assert numbers(answers, "step", "number", "rt_ms") == flat(
+        stored(database, Responses.step, Responses.number, Responses.rt_ms)
+    )
+    assert numbers(events, "event", "planned", "shown", "shown_delay") == flat(
+        stored(database, Events.event, Events.planned, Events.shown, Events.shown_delay)
+    )
+    assert numbers(scores, "step", "prediction") == flat(
+        stored(database, Scores.step, Scores.prediction)
+    )
+    order = {person["participant"]: person["order"] for person in people}
+    for row in scores + [row for row in answers if row["question"] == "explosive"]:
+        assert row["condition"] == f"{row['variability']}_{row['training']}"
+        assert (row["trial"], row["order"]) == (
+            f"test-{row['test_delay']}",
+            order[row["participant"]],
+        )
+    training = next(row for row in responses if row["trial"] == "training")
+    assert not training["question"] and float(training["refresh_hz"]) > 0
+    for row in people + responses + events + scores:
+        assert (row["source"], row["study_version"], row["included"]) == ("simulated", "1", "TRUE")
+
+
+@pytest.mark.parametrize("study", built_in_ids())
+def test_the_codebook_explains_every_column_and_coded_value(study, sqlite_url):
+    database = Database.open(sqlite_url)
+    export = simulated(database, study, 2)
+    codebook = exported(database, export, "codebook")
+    assert all(entry["description"] for entry in codebook)
+    for table in TABLES:
+        entries = [entry for entry in codebook if entry["file"] == f"{table}.csv"]
+        data = exported(database, export, table)
+        assert [entry["column"] for entry in entries if not entry["value"]] == list(data[0])
+        for column in {entry["column"] for entry in entries if entry["value"]}:
+            declared = {entry["value"] for entry in entries if entry["column"] == column}
+            assert {row[column] for row in data} <= declared, column
+
+
+def test_text_is_guarded_unless_asked_for_verbatim(database):
+    selection = Selection(awkward_run(database), "live")
+    verbatim = exported(database, Export(selection, guard=False), "responses")
+    assert [row["answer"] for row in verbatim] == AWKWARD
+    assert {row["model__factor"] for row in verbatim} == {'=a, "b"', "plain"}
+
+    guarded = exported(database, Export(selection), "responses")
+    assert [row["answer"] for row in guarded[: len(FORMULAS)]] == [f"'{f}" for f in FORMULAS]
+    assert {row.pop("shift") for row in guarded} == {"-1.5"}
+    cells = [
+        c
+        for row in guarded + exported(database, Export(selection), "codebook")
+        for c in row.values()
+    ]
+    assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
+
+
+def test_recruiters_ids_come_only_on_request(database):
+    selection = Selection(awkward_run(database), "live")
+    assert not any("secret-id" in str(exported(database, Export(selection), f)) for f in FILES)
+    asked = exported(database, Export(selection, recruiter_ids=True), "participants")
+    assert asked[0]["recruiter_id"] == "secret-id-0"
+
+
+def test_codes_exclusions_and_erasures_show(database):
+    export = Export(Selection(awkward_run(database), "live"))
+    given = {1: ["yes", "yes"], 2: ["yes", "no"], 3: ["yes", "no", "no"]}
+    with database.write() as connection:
+        for who, codes in given.items():
+            for seat, code in zip(("first", "second", "adjudicator"), codes, strict=False):
+                key = {"participant_id": who, "step": 0, "question": "why"}
+                connection.execute(insert(Codes), key | {"seat": seat, "rater": seat, "code": code})
+        excluded, erased = participants.by_ids(connection, [4, 5])
+    standing.exclude(database, excluded, "said, twice", "test")
+    standing.erase(database, erased)
+
+    responses = exported(database, export, "responses")
+    assert [(r["first_code"], r["second_code"], r["category"]) for r in responses[:3]] == [
+        ("yes", "yes", "yes"),
+        ("yes", "no", ""),
+        ("yes", "no", "no"),
+    ]
+    included = {row["participant"]: row["included"] for row in responses}
+    assert included[excluded.reference] == "FALSE" and erased.reference not in included
+    people = {row["participant"]: row for row in exported(database, export, "participants")}
+    assert people[excluded.reference]["exclusion"] == "said, twice"
+    assert people[erased.reference]["state"] == "withdrawn"
+
+
+def test_an_export_holds_one_source_at_one_instant_and_blocks_nobody(database):
+    export = simulated(database, "cab", 20)
+    simulated(database, "class-team", 2)
+    assert not exported(database, Export(Selection(export.selection.run, "live")), "responses")
+    with database.read() as connection:
+        pieces = export.pieces(connection, "participants")
+        start = next(pieces) + next(pieces)
+        simulate(database, export.selection.run, 5, seed=2)
+        assert len(rows(start + b"".join(pieces))) == 20
+    assert len(exported(database, export, "participants")) == 25
+
+
+def test_the_command_writes_five_files_and_is_audited(sqlite_url, tmp_path):
+    database, runner = Database.open(sqlite_url), CliRunner(env={"DATABASE_URL": sqlite_url})
+    command = ["export", "cab", "--out", str(tmp_path / "out"), "--json"]
+    assert "has no participants yet" in runner.invoke(main, command).stderr
+    simulated(database, "cab", 4)
+    assert json.loads(runner.invoke(main, command).stdout)["source"] == "simulated"
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {f"{f}.csv" for f in FILES}
+    assert (tmp_path / "out/participants.csv").read_bytes().startswith(b"participant,")
+    with database.single() as connection:
+        assert audit.entries(connection, 0, 1)[0].action == "export"
+    command[3] = str(tmp_path / "out/codebook.csv/below")
+    assert "Cannot write" in runner.invoke(main, command).stderr
