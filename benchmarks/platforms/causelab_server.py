@@ -1,0 +1,64 @@
+"""Causelab under `causelab serve`, with its default settings but for the enrolment limit."""
+
+import secrets
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+from sqlalchemy import text
+
+from benchmarks import workload
+from benchmarks.driver import Browser
+from benchmarks.scratch import serving
+from causelab.app.enrol import digest
+from causelab.app.runs import RunOptions, create_run, set_state
+from causelab.app.store.database import Database
+from causelab.app.store.runs import Run
+from tests.support.postgres import free_port
+from tests.support.visitor import DEVICE
+
+
+@dataclass
+class Causelab:
+    url: str
+    database: Database
+    run: Run
+    pid: int
+
+    async def take_part(self, browser: Browser) -> None:
+        link, api = f"{self.url}/s/{self.run.slug}", f"{self.url}/api"
+        headers = {"Authorization": f"Bearer {secrets.token_hex(20)}"}
+        await browser.ask("GET", link)
+        joining = {"consent_hash": digest(self.run.consent), "device": DEVICE}
+        plan = orjson.loads(await browser.ask("POST", f"{link}/enrol", joining, headers=headers))
+        for step, screen in enumerate(plan["steps"]):
+            record = workload.record(screen, browser.random)
+            await browser.save("PUT", f"{api}/records/{step}", record, headers=headers)
+        await browser.ask("GET", f"{api}/ending", headers=headers)
+        await browser.ask("GET", f"{api}/debrief", headers=headers)
+
+    def stored(self) -> int:
+        with self.database.single() as connection:
+            while connection.scalar(text("SELECT 1 FROM records WHERE due IS NOT NULL LIMIT 1")):
+                time.sleep(0.02)
+            scores: int = connection.execute(text("SELECT count(*) FROM scores")).scalar_one()
+        return scores // len(self.run.study.models)
+
+
+@contextmanager
+def start(database_url: str) -> Iterator[Causelab]:
+    """Serve the workload from an empty database."""
+    port = free_port()
+    command = [Path(sys.executable).with_name("causelab"), "serve", f"--port={port}"]
+    environment = {"DATABASE_URL": database_url, "CAUSELAB_ENROLMENTS_PER_MINUTE": "1000000"}
+    with closing(Database.open(database_url)) as database, tempfile.TemporaryDirectory() as folder:
+        options = RunOptions(name="Benchmark", consent="I agree.", contact="nobody")
+        run = create_run(database, workload.study(), options)
+        set_state(database, run, "open", "benchmark")
+        with serving(command, port, environment, Path(folder)) as process:
+            yield Causelab(f"http://127.0.0.1:{port}", database, run, process.pid)

@@ -1,0 +1,57 @@
+"""Peers' installs and servers, kept out of the checkout."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+SCRATCH = Path(tempfile.gettempdir()) / "causelab-benchmarks"
+
+
+def installed(name: str, *requirements: str) -> Path:
+    """The `bin` folder of a virtual environment that holds these packages."""
+    folder = SCRATCH / name
+    if not (folder / "ready").exists():
+        uv = [sys.executable, "-m", "uv", "-q"]
+        subprocess.run([*uv, "venv", "--clear", "--python", sys.executable, folder], check=True)
+        subprocess.run([*uv, "pip", "install", "--python", folder, *requirements], check=True)
+        (folder / "ready").touch()
+    return folder / "bin"
+
+
+@contextmanager
+def serving(
+    command: Sequence[str | Path], port: int, environment: Mapping[str, str], folder: Path
+) -> Iterator[subprocess.Popen[bytes]]:
+    """Run a server until the block ends, from when its port answers."""
+    with (folder / "output.log").open("w") as log:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env=os.environ | environment,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+    try:
+        deadline = time.monotonic() + 60
+        while not _answers(port):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError((folder / "output.log").read_text())
+            time.sleep(0.1)
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def _answers(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -1,0 +1,45 @@
+"""The work that every platform gets: a demonstration and six rated pond trials a person."""
+
+import re
+from random import Random
+from typing import Any
+
+from causelab.app.studies.design import Design
+from causelab.app.studies.load import parse_study, study_text
+from causelab.app.studies.plan import build_plan
+
+Json = dict[str, Any]
+
+
+def study() -> str:
+    """`pond-classification` with its trials alone."""
+    steps, measures, analysis = study_text("pond-classification").partition("[[measures]]")
+    parts = re.split(r"(?m)^(?=\[\[steps\]\])", steps)
+    trials = [part for part in parts if not re.match(r'\[\[steps\]\]\nkind = "(page|check)"', part)]
+    return "".join([*trials, measures, analysis])
+
+
+def screens() -> list[Json]:
+    """One person's trials, for the platforms that do not make their own."""
+    design = Design(parse_study(study()))
+    return [step.screen() for step in build_plan(design, next(iter(design.groups)), 0, 0)]
+
+
+def record(screen: Json, random: Random) -> Json:
+    """What a browser sends for a trial. No two people share a shown time."""
+    timeline = screen["timeline"]
+    times = sorted({event["time"] for event in timeline["events"]})
+    shown = {time: round(time + random.uniform(0, 0.008), 6) for time in times}
+    answer = {"typed": str(random.randint(0, 100)), "rt_ms": round(random.uniform(900, 6000), 1)}
+    return {
+        "answers": [answer] * len(screen["questions"]),
+        "viewing": {
+            "shown": [shown[event["time"]] for event in timeline["events"]],
+            "frame_gaps_ms": [16.7] * len(timeline["events"]),
+            "ended": timeline["duration"] + 0.008,
+            "refresh_hz": 60,
+            "longest_gap_ms": 17.1,
+        },
+        "gap_ms": 12.5,
+        "duration_ms": 1000 * timeline["duration"] + 3000,
+    }
