@@ -15,11 +15,14 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, product
+from math import prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 MAX_VARIABLES = 40
+MAX_CELLS = 2**20
 BINARY = ("yes", "no")
 
 Array = NDArray[np.float64]
@@ -168,22 +171,26 @@ class Network:
                 raise ValueError("name each parent once.")
             for parent in variable.parents:
                 _require("variable", parent, self.variables)
-            return variable.tabulate([self.variables[parent].states for parent in variable.parents])
+            parent_states = [self.variables[parent].states for parent in variable.parents]
+            if prod(map(len, (*parent_states, variable.states))) > MAX_CELLS:
+                raise ValueError(f"its table has over {MAX_CELLS:,} cells. Give it fewer parents.")
+            return variable.tabulate(parent_states)
         except ValueError as error:
             raise ValueError(f"Variable '{name}': {error}") from None
 
     def _mass(self, *observations: States) -> float:
-        """The probability that all the observations hold, by variable elimination."""
-        axis = {name: number for number, name in enumerate(self.variables)}
-        factors: list[object] = []
-        for name, table in self._tables.items():
-            for observed in observations:
-                if name in observed:
-                    table = table * [s == observed[name] for s in self.variables[name].states]
-            factors += [table, [axis[other] for other in (*self.variables[name].parents, name)]]
+        """The probability that all the observations hold."""
+        tables = dict(self._tables)
         for observed in observations:
             self.check(observed)
-        return float(np.einsum(*factors, [], optimize=("greedy", 2**24)))  # type: ignore[call-overload]
+            for name, state in observed.items():
+                tables[name] = tables[name] * [s == state for s in self.variables[name].states]
+        axis = {name: number for number, name in enumerate(self.variables)}
+        factors = [
+            (tables[name], [axis[other] for other in (*variable.parents, name)])
+            for name, variable in self.variables.items()
+        ]
+        return _sum_product(factors, [len(variable.states) for variable in self.variables.values()])
 
 
 @dataclass(frozen=True)
@@ -242,6 +249,27 @@ def base_rate_neglect(problem: Problem) -> float:
 def inverse(problem: Problem) -> float:
     """Answer with one minus the false-positive rate."""
     return 1 - problem.false_positive_rate()
+
+
+def _sum_product(factors: list[tuple[Array, list[int]]], sizes: Sequence[int]) -> float:
+    """Variable elimination, taking next the variable that needs the smallest table."""
+
+    def scope(variable: int) -> set[int]:
+        return {axis for _, axes in factors if variable in axes for axis in axes}
+
+    def cells(variable: int) -> int:
+        return prod(sizes[axis] for axis in scope(variable))
+
+    remaining = list(range(len(sizes)))
+    while remaining:
+        remaining.remove(variable := min(remaining, key=cells))
+        if cells(variable) > MAX_CELLS:
+            raise ValueError("The network is too dense for exact inference. Remove some links.")
+        kept = sorted(scope(variable) - {variable})
+        operands: list[Any] = [part for f in factors if variable in f[1] for part in f]
+        factors = [factor for factor in factors if variable not in factor[1]]
+        factors.append((np.einsum(*operands, kept), kept))
+    return prod(float(table) for table, _ in factors)
 
 
 def _reachable(start: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> set[str]:

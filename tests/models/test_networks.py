@@ -168,6 +168,20 @@ def test_a_long_chain_is_not_enumerated():
     assert network.probability({"v0": "yes"}, {"v39": "yes"}) == near((1 + 0.98**39) / 2)
 
 
+def test_a_network_too_large_to_solve_is_refused():
+    causes = dict.fromkeys((f"c{i}" for i in range(20)), Table(0.5))
+    with pytest.raises(ValueError, match="fewer parents"):
+        Network({**causes, "effect": NoisyOr(dict.fromkeys(causes, 0.5))})
+    rng = np.random.default_rng(0)
+    names = [*causes, *(f"e{i}" for i in range(20))]
+    effects = {
+        name: NoisyOr(dict.fromkeys(rng.permutation(names[:n]).tolist()[:10], 0.5))
+        for n, name in enumerate(names[20:], 20)
+    }
+    with pytest.raises(ValueError, match="too dense"):
+        Network(causes | effects).probability({"c0": "yes"})
+
+
 def test_an_outcome_that_contradicts_the_evidence_has_no_chance():
     assert Network({"a": Table(0.3)}).probability({"a": "yes"}, {"a": "no"}) == 0
 

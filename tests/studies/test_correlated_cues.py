@@ -48,7 +48,7 @@ def test_domains_and_senses_are_counterbalanced(people):
         senses = [{v["present"] for v in t.timeline.setting["variables"]} for t in theories]
         assert "-".join(sense.lower() for (sense,) in senses) == theories[0].levels["senses"]
         for place, (theory, (sense,)) in enumerate(zip(theories, senses, strict=True)):
-            assert f"can cause {sense.lower()} " in theory.html
+            assert len(re.findall(f"{sense} [a-z ]+ causes? {sense.lower()} ", theory.html)) == 2
             cells[place, theory.levels["domain"], sense] += 1
     assert list(cells.values()) == [len(people) // 6] * 18
 
