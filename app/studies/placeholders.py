@@ -5,29 +5,32 @@ from collections.abc import Mapping
 from typing import Any
 
 from causelab.app.errors import Refusal
+from causelab.app.studies.allowance import VALUE, spend
 from causelab.app.studies.declared import as_text
 from causelab.app.studies.mistakes import at, unknown
 
-_VALUE = re.compile(r"\{([a-z][a-z0-9_]*)\}")
+PLACEHOLDER = re.compile(r"\{([a-z][a-z0-9_]*)\}")
 _SCENE_NAME = re.compile(r"\{([\w-]+)\.name\}")
 LONGEST_TEXT = 20_000
-MOST_ITEMS = 20_000
+LARGEST_STEP = 500_000
 DEEPEST = 12
 
 
 def fill(template: Any, values: Mapping[str, Any]) -> Any:
     """Fill in values. A string that is one placeholder becomes the value, whatever its type."""
-    items = 0
+    size = 0
 
     def filled(part: Any, depth: int) -> Any:
-        nonlocal items
-        items += 1
-        if depth > DEEPEST or items > MOST_ITEMS:
-            raise Refusal("it is too large or nested too deeply; does a value contain itself?")
+        nonlocal size
+        size += VALUE + (len(part) if isinstance(part, str) else 0)
+        if depth > DEEPEST:
+            raise Refusal(f"values nest at most {DEEPEST} deep; does a value contain itself?")
+        if size > LARGEST_STEP:
+            raise Refusal(f"filled in, the step is over {LARGEST_STEP:,} characters; split it")
         if isinstance(part, str):
-            if whole := _VALUE.fullmatch(part):
+            if whole := PLACEHOLDER.fullmatch(part):
                 return filled(_look_up(whole[1], values), depth + 1)
-            text = _VALUE.sub(lambda found: as_text(filled(found[0], depth)), part)
+            text = PLACEHOLDER.sub(lambda found: worded(found[0], depth), part)
             if len(text) > LONGEST_TEXT:
                 raise Refusal(f"the text is over {LONGEST_TEXT:,} characters; split it")
             return text
@@ -37,11 +40,21 @@ def fill(template: Any, values: Mapping[str, Any]) -> Any:
             return {key: placed(key, item, depth) for key, item in part.items()}
         return part
 
-    def placed(key: str | int, part: Any, depth: int) -> Any:
-        with at(key):
-            return filled(part, depth + 1)
+    def worded(placeholder: str, depth: int) -> str:
+        if isinstance(value := filled(placeholder, depth), list | dict):
+            raise Refusal(f"{placeholder} is a list or table, so put no other text beside it")
+        return as_text(value)
 
-    return filled(template, 0)
+    def placed(key: str | int, part: Any, depth: int) -> Any:
+        try:
+            return filled(part, depth + 1)
+        except Refusal:
+            with at(key):
+                raise
+
+    result = filled(template, 0)
+    spend(size)
+    return result
 
 
 def name_objects(text: str, names: Mapping[str, str]) -> str:
