@@ -1,5 +1,6 @@
 """Reads a log of events: the columns `time` (seconds), `event` and, optionally, `episode`."""
 
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,14 +55,14 @@ def read_log(path: Path) -> dict[str, Episode]:
 
 def _spellings(rows: list[Row]) -> dict[str, str]:
     """Names keep their capitals, unless the log shows that it is careless of letter case."""
-    written = {" ".join(row["event"].split()) for row in rows}
+    written = {_tidy(row["event"]) for row in rows}
     spellings = {name.lower(): name for name in written}
     careful = all(spellings.get(word, word) == word for word in (EFFECT, END))
     return spellings if careful and len(spellings) == len(written) else {}
 
 
 def _event(row: Row) -> _Event:
-    time, name = row.number("time"), _plain(row["event"])
+    time, name = row.number("time"), _tidy(row["event"]).lower()
     if not 0 <= time <= LATEST:
         raise row.refusal(
             f"time is {row['time']}. Give seconds from the episode's start, from 0 to {LATEST:g}."
@@ -73,13 +74,14 @@ def _event(row: Row) -> _Event:
     return _Event(time, name, row)
 
 
-def _plain(name: str) -> str:
-    return " ".join(name.lower().split())
+def _tidy(name: str) -> str:
+    """A name without the differences that nobody means: spacing, Unicode forms, a full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).split()).removesuffix(".")
 
 
 def _episode_name(row: Row) -> str:
     """Spreadsheets write episode 1 as 1, 01 or 1.0."""
-    name = _plain(row["episode"])
+    name = _tidy(row["episode"]).lower()
     whole, _, fraction = name.replace(",", ".").partition(".")
     return (whole.lstrip("0") or "0") if whole.isdecimal() and not fraction.strip("0") else name
 

@@ -61,8 +61,8 @@ def causal_supports(*cells: ArrayLike) -> NDArray[np.float64]:
     ratios = rest * (rest + (b + c + d + 1)) / ((rest + b) * (rest + c))
     terms = np.where(left > 0, np.log(ratios).cumsum(axis=0), -np.inf)
     peak = terms.max(axis=0, initial=0)
-    total: NDArray[np.float64] = np.exp(-peak) + np.exp(terms - peak).sum(axis=0)
-    return peak + np.log(total / (a + b + 1))
+    total = np.exp(-peak) + np.exp(terms - peak).sum(axis=0)
+    return np.asarray(peak + np.log(total / (a + b + 1)))
 
 
 def _checked(table: Table) -> Table:

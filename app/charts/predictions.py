@@ -32,6 +32,7 @@ def _log(log: LogPrediction) -> Spec:
         "type": "quantitative",
         "title": "Time (s)" if len(ends) == 1 else "Time (s), with the episodes end to end",
         "scale": {"domain": [0, ends[-1]], "nice": False},
+        "axis": {"tickCount": 8},
     }
     colour = {
         "field": "source",

@@ -218,10 +218,9 @@ def _merged(ranges: Iterable[Range]) -> list[float]:
     return edges
 
 
-def family_of(name: FamilyName, tolerance: float = Priors.tolerance) -> Family:
-    """The family with that name."""
-    if name == "fixed":
-        return Fixed(tolerance)
-    return {"gamma": Gamma, "exponential": Exponential, "normal": Normal, "uniform": Uniform}[
-        name
-    ]()
+_PLAIN = {"gamma": Gamma(), "exponential": Exponential(), "normal": Normal(), "uniform": Uniform()}
+
+
+def family_of(name: FamilyName, tolerance: float) -> Family:
+    """The family with that name. Only a fixed delay has a tolerance."""
+    return Fixed(tolerance) if name == "fixed" else _PLAIN[name]

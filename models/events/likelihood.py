@@ -41,7 +41,7 @@ class Likelihood:
         """The log likelihood at every combination of the parameters."""
         family, shown = self.family, self.sample.demonstrated
         rate, q, k = background[:, None, None, None], strength[:, None, None], shape[:, None]
-        total = self.unexplained * np.log(rate) - rate * self.duration
+        total: Array = self.unexplained * np.log(rate) - rate * self.duration
         rest = np.zeros((len(strength), len(shape), len(mean)))
         if shown:
             rest += family.log_density(np.array(shown)[:, None, None], mean, k).sum(axis=0)

@@ -8,6 +8,7 @@ marginal. Until all pass, each sheds the range that holds no mass, and takes the
 import math
 from collections.abc import Callable, Sequence
 from functools import cache, reduce
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
@@ -73,7 +74,8 @@ class Integral(NamedTuple):
 
     def marginal(self, axis: int) -> Array:
         """The shares, summed over the other axes."""
-        marginal: Array = np.einsum(self.shares, range(self.shares.ndim), [axis])
+        labels = ascii_lowercase[: self.shares.ndim]
+        marginal: Array = np.einsum(f"{labels}->{labels[axis]}", self.shares)
         return marginal
 
 

@@ -37,7 +37,8 @@ def _tables(episodes: Sequence[Episode], name: str, widths: Array, phases: Array
         if len(times) < 2:
             return len(times)
         places = slices(times)
-        return (places[1:] != places[:-1]).sum(axis=0, dtype=float) + 1
+        changes: Array = (places[1:] != places[:-1]).sum(axis=0, dtype=float)
+        return changes + 1
 
     entered, affected, either, total = np.zeros((4, len(widths)))
     for episode in episodes:

@@ -54,6 +54,7 @@ def test_the_cases_have_their_expected_values(name):
         "\ufeff" + CLEAN,
         CLEAN.upper(),
         CLEAN.title(),
+        CLEAN.replace("lure", "\uff4cure", 1).replace("effect", "effect.", 1),
         CLEAN.replace("lure", "Lure", 1),
         CLEAN.replace(",", " , ").replace("\n", "\n\n,,\n"),
         "Pond, Tuesday\n\n" + CLEAN.replace("time", "Time (s)"),
