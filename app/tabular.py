@@ -24,7 +24,7 @@ SEPARATORS = ",;\t|"
 ZIP_SIGNATURE = b"PK\x03\x04"
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
-DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 Cells = list[str]
@@ -176,7 +176,7 @@ class _Reader:
         columns = self._columns(header)
         if twice := [name for name in columns if name and columns.count(name) > 1]:
             raise Refusal(f"{self.name} has two columns named {twice[0]}. Rename or remove one.")
-        body = {}
+        body: dict[int, dict[str, str]] = {}
         for line, cells in numbered:
             if len(body) >= MAX_ROWS and any(cells):
                 raise Refusal(f"{self.name} has more than {MAX_ROWS:,} rows. Split it into parts.")

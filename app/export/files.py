@@ -4,8 +4,9 @@ import codecs
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -14,10 +15,10 @@ from sqlalchemy import Connection
 from causelab.app.export.variables import Variable, factor_columns, variables
 from causelab.app.runs import Selection
 from causelab.app.saving import saving
-from causelab.app.store import audit
+from causelab.app.store import audit, snapshot
 from causelab.app.store.csv_cells import guarded
 from causelab.app.store.database import Database
-from causelab.app.store.exports import TableName, Tables
+from causelab.app.store.exports import TableName, Tables, anyone_working
 
 FileName = TableName | Literal["codebook"]
 TABLES: tuple[TableName, ...] = get_args(TableName)
@@ -97,8 +98,22 @@ def write_folder(database: Database, export: Export, folder: Path, actor: str) -
     """Save the five files, all as the data stood at one instant."""
     export.log(database, actor, "all five files")
     paths = {file: folder / f"{file}.csv" for file in FILES}
+
+    def save(connection: Connection, file: FileName) -> None:
+        with saving(paths[file]) as saved:
+            saved.writelines(export.pieces(connection, file))
+
+    def save_apart(shared: str, file: FileName) -> None:
+        with database.read() as connection:
+            snapshot.join(connection, shared)
+            save(connection, file)
+
     with database.read() as connection:
-        for file, path in paths.items():
-            with saving(path) as saved:
-                saved.writelines(export.pieces(connection, file))
+        # All at once is quicker, but would take the cores that participants' saves need.
+        if not anyone_working(connection) and (shared := snapshot.share(connection)):
+            with ThreadPoolExecutor() as threads:
+                list(threads.map(partial(save_apart, shared), FILES))
+        else:
+            for file in FILES:
+                save(connection, file)
     return list(paths.values())

@@ -8,11 +8,14 @@ from typing import Any, Literal
 from sqlalchemy import (
     CTE,
     Connection,
+    HasCTE,
+    Integer,
     Select,
     and_,
     bindparam,
     case,
     func,
+    join,
     literal,
     select,
 )
@@ -27,7 +30,7 @@ from causelab.app.studies.format import Factor
 TableName = Literal["participants", "responses", "events", "scores"]
 Cells = dict[str, Any]
 PIECE_BYTES = 1_000_000
-_BATCH = bindparam("first"), bindparam("last")
+_BATCH = bindparam("first", type_=Integer), bindparam("last", type_=Integer)
 _TRIAL_FACTS = (
     *("viewings", "tries", "gap_ms", "duration_ms", "hidden_ms", "focus_losses"),
     *("refresh_hz", "longest_gap_ms", "points"),
@@ -136,19 +139,17 @@ class Tables:
         wanted = select(Participants.id, person).where(Participants.id.between(*_BATCH))
         people = _once(wanted.where(*self._chosen), "people")
         in_batch = Trials.participant_id.between(*_BATCH)
-        distinct = select(Trials.condition, Trials.levels).where(in_batch).distinct().subquery()
-        levels = (self._level(f, Level(distinct.c.levels, f.name)) for f in factors.values())
-        cell = Line(self._text(distinct.c.condition), *levels).label("start")
-        cells = _once(select(distinct, cell), "cells")
-        start = Line(people.c.start, cells.c.start, Trials.trial, Trials.step).label("start")
-        steps = (
-            select(Trials.participant_id, Trials.step, start, *extra)
-            .join(people, people.c.id == Trials.participant_id)
-            .join(
-                cells, and_(cells.c.condition == Trials.condition, cells.c.levels == Trials.levels)
-            )
-            .where(in_batch)
-        )
+        trials = join(Trials, people, people.c.id == Trials.participant_id)
+        cell = self._text(Trials.condition)
+        if factors:  # Reading JSON is slow, so it is done once for each set of levels.
+            sets = select(Trials.levels).where(in_batch).distinct().subquery()
+            each = (self._level(f, Level(sets.c.levels, f.name)) for f in factors.values())
+            levels = _once(select(sets, Line(*each).label("cells")), "level_cells")
+            trials = trials.join(levels, levels.c.levels == Trials.levels)
+            cell = Line(cell, levels.c.cells)
+        start = Line(people.c.start, cell, Trials.trial, Trials.step).label("start")
+        steps = select(Trials.participant_id, Trials.step, start, *extra)
+        steps = steps.select_from(trials).where(in_batch)
         return [*self._person, "condition", *factors, "trial", "step"], _once(steps, "steps")
 
     def _responses(self) -> Query:
@@ -203,6 +204,12 @@ class Tables:
         return Query([*header, *cells], lines)
 
 
+def anyone_working(connection: Connection) -> bool:
+    """Whether someone is taking part in any run."""
+    working = select(Participants.id).where(Participants.state == "working").limit(1)
+    return connection.scalar(working) is not None
+
+
 def has_words(factor: Factor) -> bool:
     """Whether the factor's column is text, rather than numbers."""
     return any(isinstance(level, str) for level in factor.levels)
@@ -212,7 +219,7 @@ def _named(table: Any, *names: str) -> Cells:
     return {name: getattr(table, name) for name in names}
 
 
-def _once(query: Select[Any], name: str) -> CTE:
+def _once(query: HasCTE, name: str) -> CTE:
     """A subquery whose text is built once, however many rows repeat it."""
     return query.cte(name).prefix_with("MATERIALIZED")
 

@@ -7,6 +7,8 @@ from sqlalchemy import insert, select
 
 from causelab.app import standing
 from causelab.app.cli import main
+from causelab.app.enrol import Arrival, enrol
+from causelab.app.export import files
 from causelab.app.export.files import FILES, TABLES, Export
 from causelab.app.runs import Selection, run_to_fill
 from causelab.app.simulate import simulate
@@ -85,7 +87,9 @@ def test_the_codebook_explains_every_column_and_coded_value(study, sqlite_url):
     for table in TABLES:
         entries = [entry for entry in codebook if entry["file"] == f"{table}.csv"]
         data = exported(database, export, table)
-        assert [entry["column"] for entry in entries if not entry["value"]] == list(data[0])
+        assert [entry["column"] for entry in entries if not entry["value"]] == export.tables.header(
+            table
+        )
         for column in {entry["column"] for entry in entries if entry["value"]}:
             declared = {entry["value"] for entry in entries if entry["column"] == column}
             assert {row[column] for row in data} <= declared, column
@@ -150,6 +154,24 @@ def test_an_export_holds_one_source_at_one_instant_and_blocks_nobody(database):
         simulate(database, export.selection.run, 5, seed=2)
         assert len(rows(start + b"".join(pieces))) == 20
     assert len(exported(database, export, "participants")) == 25
+
+
+@pytest.mark.parametrize("anyone_working", [False, True])
+def test_a_folder_s_files_are_all_of_one_instant(database, anyone_working, tmp_path, monkeypatch):
+    export = simulated(database, "cab", 3)
+    before = {file: exported(database, export, file) for file in FILES}
+    if anyone_working:
+        enrol(database, export.selection.run, Arrival("preview"))
+
+    def ask_while_someone_arrives(connection):
+        answer = exports.anyone_working(connection)
+        assert answer == anyone_working
+        simulate(database, export.selection.run, 1, seed=2)
+        return answer
+
+    monkeypatch.setattr(files, "anyone_working", ask_while_someone_arrives)
+    paths = files.write_folder(database, export, tmp_path / "out", "test")
+    assert {path.stem: rows(path.read_bytes()) for path in paths} == before
 
 
 def test_the_command_writes_five_files_and_is_audited(sqlite_url, tmp_path):

@@ -3,6 +3,7 @@
 import codecs
 import tempfile
 from collections.abc import Iterable
+from typing import Any
 
 from flask import Blueprint, Response, flash, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
@@ -71,7 +72,7 @@ def upload(slug: str) -> ResponseReturnValue:
     return redirect(url_for(".page", slug=slug, source="imported"), 303)
 
 
-def _render(slug: str, **context: object) -> str:
+def _render(slug: str, **context: Any) -> str:
     selection = selection_at(slug)
     return render_run(
         "admin/data.html",
