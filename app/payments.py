@@ -1,7 +1,6 @@
 """The payment list. Finished, included and paid are separate facts."""
 
-import csv
-import io
+import codecs
 from collections.abc import Collection
 from datetime import datetime
 from typing import Any
@@ -9,8 +8,8 @@ from typing import Any
 from sqlalchemy import Row
 
 from causelab.app.errors import Refusal
+from causelab.app.export.files import as_csv
 from causelab.app.store import audit, payments, runs
-from causelab.app.store.csv_cells import guarded
 from causelab.app.store.database import Database
 from causelab.app.store.runs import Run
 
@@ -29,9 +28,7 @@ def credit_status(person: Row[Any]) -> str:
 
 def payment_list(database: Database, run: Run, actor: str) -> bytes:
     """A CSV of a run's live people, for a spreadsheet."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(COLUMNS)
+    rows = [list(COLUMNS)]
     with database.single() as connection:
         audit.log(connection, actor, "export", run.slug, "payment list, with recruiters' ids")
         for p in payments.listed(connection, run.id):
@@ -40,8 +37,8 @@ def payment_list(database: Database, run: Run, actor: str) -> bytes:
             facts = (p.state, finished, finished and not p.exclusion, bool(p.paid_at))
             times = (p.enrolled_at, p.ended_at, p.paid_at)
             row = (*names, p.completion_code, *facts, credit_status(p), *times)
-            writer.writerow(map(_cell, row))
-    return text.getvalue().encode("utf-8-sig")
+            rows.append([_cell(value) for value in row])
+    return codecs.BOM_UTF8 + as_csv(rows)
 
 
 def _cell(value: str | bool | datetime | None) -> str:
@@ -49,7 +46,7 @@ def _cell(value: str | bool | datetime | None) -> str:
         return str(value).upper()
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%dT%H:%M:%SZ}"
-    return guarded(value or "")
+    return value or ""
 
 
 def set_paid(

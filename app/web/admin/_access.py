@@ -4,7 +4,18 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from flask import Blueprint, Flask, Request, current_app, g, redirect, request, session, url_for
+from flask import (
+    Blueprint,
+    Flask,
+    Request,
+    Response,
+    current_app,
+    g,
+    redirect,
+    request,
+    session,
+    url_for,
+)
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import validate_csrf
@@ -109,6 +120,13 @@ def guard(app: Flask, dashboard: Blueprint) -> None:
         WTF_CSRF_TIME_LIMIT=None,
     )
     dashboard.before_request(_check)
+    dashboard.after_request(_uncached)
+
+
+def _uncached(response: Response) -> Response:
+    # Flask would let a shared cache keep a file that `send_file` sends.
+    response.headers["Cache-Control"] = "no-store"
+    return response
 
 
 def _check() -> ResponseReturnValue | None:

@@ -1,9 +1,11 @@
 """Plain words for the names that the tables use. Templates have this module as `words`."""
 
+import re
 from collections.abc import Iterable, Mapping
 
-from causelab.app.studies.declared import Level
+from causelab.app.studies.declared import Level, as_text
 from causelab.app.studies.design import Design
+from causelab.app.studies.format import Factor
 from causelab.app.studies.questions import Option
 
 SOURCES = {
@@ -53,16 +55,15 @@ ROLES = {
 
 def levels(design: Design, of: Mapping[str, Level]) -> list[tuple[str, str]]:
     """The label of each factor that has a level here, and that of its level."""
-    return [
-        (
-            factor.label or factor.name.capitalize(),
-            factor.level_labels[factor.levels.index(of[factor.name])]
-            if factor.level_labels
-            else str(of[factor.name]),
-        )
-        for factor in design.factors
-        if of.get(factor.name) in factor.levels
-    ]
+    present = (factor for factor in design.factors if factor.name in of)
+    return [(f.label or f.name.capitalize(), _level(f, of[f.name])) for f in present]
+
+
+def _level(factor: Factor, level: Level) -> str:
+    if factor.level_labels:
+        return factor.level_labels[factor.levels.index(level)]
+    unit = re.search(r"\((.+)\)$", factor.label)
+    return f"{as_text(level)} {unit[1]}" if unit and not isinstance(level, str) else as_text(level)
 
 
 def group(design: Design, name: str) -> str:

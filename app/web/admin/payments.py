@@ -48,6 +48,4 @@ def page(slug: str) -> ResponseReturnValue:
 def download(slug: str) -> ResponseReturnValue:
     """The payment list."""
     listing = BytesIO(payment_list(database(), run_at(slug), actor()))
-    response = send_file(listing, "text/csv", True, f"{slug}-live-payments.csv")
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    return send_file(listing, "text/csv", True, f"{slug}-live-payments.csv")
