@@ -2,6 +2,8 @@
 
 /** @import {SceneEvent} from "../scenes/types.js" */
 
+const LOOK_AHEAD = 4;
+
 export const tidy = (/** @type {number} */ x) => Math.round(x * 1e6) / 1e6;
 
 /** The usual gap between frames: the mean of those near the median, so without any stall. */
@@ -29,15 +31,17 @@ export function schedule(/** @type {SceneEvent[]} */ events) {
       }
       return times[i];
     };
-    const due = [...events.keys()].filter((i) => shown[i] === null && timeOf(i) === now);
-    for (const [i, event] of events.entries()) event.time = timeOf(i);
-    for (const i of due) {
-      shown[i] = now;
-      // Anchors still to come keep the frames that this event counted on, even in a tie.
+    const waiting = [...events.keys()].filter((i) => shown[i] === null);
+    for (const i of waiting) {
+      events[i].time = timeOf(i);
+      if (timeOf(i) > now + LOOK_AHEAD * frame) continue;
+      // Anchors still to come must keep the frames that this event counts on, even in a tie.
       for (let j = events[i].anchor; j !== undefined && shown[j] === null; j = events[j].anchor) {
         delays[j] = timeOf(j) - timeOf(events[j].anchor);
       }
     }
+    const due = waiting.filter((i) => times[i] === now);
+    for (const i of due) shown[i] = now;
     return due;
   }
 

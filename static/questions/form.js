@@ -54,7 +54,7 @@ function field(/** @type {Question} */ question, /** @type {number} */ index) {
   const { optional, prompt } = question;
   const mark = optional && make("span.hint", {}, ` (${say("optional")})`);
   const legend = make("legend", { id: `prompt-${index}` }, prompt, mark);
-  const clear = optional && control.clear && button("clear", control.clear, "plain.hint");
+  const clear = optional && control.clear && button("clear", takeBack, "plain.hint");
   const element = make("fieldset", {}, legend, control.element, clear, error);
   element.onpaste = element.ondrop = () => {
     pasted = true;
@@ -62,6 +62,11 @@ function field(/** @type {Question} */ question, /** @type {number} */ index) {
   const input = element.querySelector("input, textarea");
   if (input.type !== "radio") input.setAttribute("aria-labelledby", legend.id);
   input.setAttribute("aria-describedby", error.id);
+
+  function takeBack() {
+    control.clear?.();
+    input.focus();
+  }
 
   return {
     element,

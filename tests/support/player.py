@@ -70,7 +70,7 @@ class Participant:
                 field.locator("input").press("PageUp")
             else:
                 typed = {"number": f"{question.get('min', 0):g}", "percent": "25"}
-                field.locator("input, textarea").fill(typed.get(question["kind"], "The red lure"))
+                field.locator(".typed").fill(typed.get(question["kind"], "The red lure"))
 
     def submit(self):
         """Press the button, and wait until the form has gone."""
