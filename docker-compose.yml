@@ -6,6 +6,9 @@ services:
     environment:
       DATABASE_URL: postgresql://causelab@database/causelab
       PGPASSWORD: &password ${POSTGRES_PASSWORD:?Put a long random POSTGRES_PASSWORD in .env}
+      CAUSELAB_PUBLIC_URL:
+      CAUSELAB_CREDIT_HOSTS:
+      CAUSELAB_ENROLMENTS_PER_MINUTE:
     ports:
       # Loopback only: participants arrive through your HTTPS proxy.
       - 127.0.0.1:${CAUSELAB_PORT:-8000}:8000
