@@ -15,15 +15,13 @@ from causelab.app.faults import log_fault
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
+FAILED = "The analysis failed. Try again, and if it fails again, see the server's log."
 
 
 class HelperFailed(Refusal):
     """The helper died, or its job raised what nobody foresaw."""
 
     status = 503
-
-    def __init__(self) -> None:
-        super().__init__("The analysis failed. Try again; if it recurs, see the server's log.")
 
 
 class Helper:
@@ -61,12 +59,12 @@ class Helper:
             try:
                 pickle.dump((job, args, kwargs), self._child.stdin)
                 self._child.stdin.flush()
-                answer: Returned | Failure = pickle.load(self._child.stdout)
+                answer: Returned | Refusal = pickle.load(self._child.stdout)
             except (OSError, EOFError, pickle.UnpicklingError):
                 self._stop()
-                raise HelperFailed from None
-        if isinstance(answer, Failure):
-            raise Refusal(answer.refusal) if answer.refusal else HelperFailed
+                raise HelperFailed(FAILED) from None
+        if isinstance(answer, Refusal):
+            raise answer
         return answer
 
     def stop(self) -> None:
@@ -79,13 +77,6 @@ class Helper:
             with suppress(BrokenPipeError), self._child:
                 self._child.kill()
         self._child = None
-
-
-class Failure:
-    """What comes back in place of a result."""
-
-    def __init__(self, refusal: str = "") -> None:
-        self.refusal = refusal
 
 
 def serve(niceness: int) -> None:
@@ -101,10 +92,10 @@ def serve(niceness: int) -> None:
             try:
                 answer = job(*args, **kwargs)
             except Refusal as refusal:
-                answer = Failure(str(refusal))
+                answer = refusal
             except Exception as error:
                 log_fault(f"running {job.__name__}", error)
-                answer = Failure()
+                answer = HelperFailed(FAILED)
             pickle.dump(answer, results)
             results.flush()
     os._exit(0)

@@ -5,7 +5,12 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from causelab.app.analysis.claims import claims_of
-from causelab.app.analysis.populations import NO_EFFECT, PUBLISHED, has_published_answers
+from causelab.app.analysis.populations import (
+    NO_EFFECT,
+    PUBLISHED,
+    has_published_answers,
+    is_contested,
+)
 from causelab.app.analysis.power import Curve, Recovery, power_curve, recovery
 from causelab.app.analysis.variables import variables_of
 from causelab.app.errors import Refusal
@@ -31,7 +36,7 @@ class Assumptions:
     """The numbers of people in each between-person condition."""
     recovery_size: int = 24
     studies: int | None = None
-    """Simulated studies at each size. By default 1,000, or fewer if there are many claims."""
+    """Simulated studies at each size; by default, `usual_studies`."""
     seed: int = 0
 
 
@@ -67,6 +72,11 @@ def origins_of(design: Design) -> dict[str, str]:
     return first | models | published | {NO_EFFECT: "No effect at all"}
 
 
+def usual_studies(design: Design) -> int:
+    """Simulated studies at each size: 1,000, or down to 200 where there are many claims."""
+    return min(1000, max(200, 20 // max(len(design.study.tests), 1) * 100))
+
+
 def power(
     design: Design, assumed: Assumptions, advance: Callable[[float], None] = lambda _: None
 ) -> Power:
@@ -76,19 +86,21 @@ def power(
     if origin not in origins:
         raise Refusal(f"Cannot simulate from that: {unknown('origin', origin, origins)}")
     _check(assumed, len(design.groups))
-    studies = assumed.studies or min(1000, max(200, 2000 // max(len(claims), 1) // 100 * 100))
-    rivalled = next((v for v in variables_of(design).values() if len(v.models) > 1), None)
+    studies = assumed.studies or usual_studies(design)
+    rivalled = next(filter(is_contested, variables_of(design).values()), None)
     share = 1 / max(1, len(claims) * len(sizes) + (len(rivalled.models) if rivalled else 0))
     curves = [
         power_curve(c, origin, assumed.noise, sizes, studies, assumed.seed, lambda: advance(share))
         for c in claims
     ]
     recovered, repeats = [], min(studies, RECOVERY_STUDIES)
-    for model in rivalled.models if rivalled else ():
-        assert rivalled
-        row = recovery(rivalled, model, assumed.noise, assumed.recovery_size, repeats, assumed.seed)
-        recovered += [row] if row else []
-        advance(share)
+    if rivalled:
+        for model in rivalled.models:
+            row = recovery(
+                rivalled, model, assumed.noise, assumed.recovery_size, repeats, assumed.seed
+            )
+            recovered += [row] if row else []
+            advance(share)
     return Power(
         study=design.study.id,
         title=design.study.title,

@@ -1,12 +1,12 @@
 """Reading a run's answers into arrays, fetching only the people who changed since last time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from causelab.app.analysis.planned import of_measure
 from causelab.app.analysis.stats.result import Floats
@@ -17,8 +17,14 @@ from causelab.app.store.runs import Run
 from causelab.app.store.tables import Source
 
 BATCH = 500
-# A row of a person's table: these columns, then each model's prediction and its category.
+# A row of a person's table: these columns, then each model's prediction, category and belief.
 PERSON, ASKING, NUMBER, CATEGORY, PREDICTIONS = range(5)
+
+ByQuestion = dict[str, list[Any]]
+Given = dict[int, dict[tuple[int, str], ByQuestion]]
+"""Each answer's number and category, by person, then step and trial."""
+Made = dict[tuple[int, int, str], ByQuestion]
+"""Each score's prediction, category and belief, by person, step and model."""
 
 
 @dataclass(frozen=True)
@@ -63,62 +69,51 @@ class Reader:
         return Reading(run, self.source, finished, working, left_out, answers)
 
     def _fetch(
-        self, connection: Connection, variables: Mapping[str, Variable], people: Sequence[Row[Any]]
+        self, connection: Connection, variables: Mapping[str, Variable], people: results.Rows
     ) -> None:
         measures = [variable.measure for variable in variables.values()]
         questions = {name for m in measures for name in (m.question, m.minus) if name}
         ids = [person.id for person in people]
-        # By person, then step or step and model, then question.
-        given: dict[int, dict[tuple[int, str], Cells]] = defaultdict(lambda: defaultdict(_cells))
-        made: dict[tuple[int, int, str], Cells] = defaultdict(_cells)
+        given: Given = defaultdict(lambda: defaultdict(dict))
+        made: Made = defaultdict(dict)
         for who, step, trial, question, *answer in results.answers(connection, ids, questions):
-            numbers, categories = given[who][step, trial]
-            numbers[question], categories[question] = answer
+            given[who][step, trial][question] = answer
         for who, step, question, model, unit, *score in results.scores(connection, ids, questions):
-            numbers, categories = made[who, step, model]
-            numbers[question], categories[question] = score
+            made[who, step, model][question] = score
             self._units[model, question] = unit
         for person in people:
             self._tables[person.id] = {
-                name: _table(variable, person, given[person.id], made)
-                for name, variable in variables.items()
+                name: _table(variable, person, given, made) for name, variable in variables.items()
             }
 
     def _answers(self, variable: Variable) -> Answers:
         name, question = variable.measure.name, variable.measure.question
-        empty = np.empty((0, PREDICTIONS + 2 * len(variable.models)))
+        empty = np.empty((0, PREDICTIONS + 3 * len(variable.models)))
         columns = np.concatenate([empty, *(tables[name] for tables in self._tables.values())]).T
         person, asking, category = columns[[PERSON, ASKING, CATEGORY]].astype(np.int64)
-        pairs = zip(columns[PREDICTIONS::2], columns[PREDICTIONS + 1 :: 2], strict=True)
+        by_model = columns[PREDICTIONS:].reshape(len(variable.models), 3, len(person))
         predictions = {
-            model: Predictions(values, kinds.astype(np.int64), self._units[model, question])
-            for model, (values, kinds) in zip(variable.models, pairs, strict=True)
+            model: Predictions(value, kind.astype(np.int64), belief, self._units[model, question])
+            for model, (value, kind, belief) in zip(variable.models, by_model, strict=True)
             if (model, question) in self._units
         }
         return Answers(variable, person, asking, columns[NUMBER], category, predictions)
 
 
-Cells = tuple[dict[str, float | None], dict[str, str | None]]
-"""The number and the category of each of a step's questions."""
-
-
-def _cells() -> Cells:
-    return {}, {}
-
-
-def _table(
-    variable: Variable,
-    person: Row[Any],
-    given: Mapping[tuple[int, str], Cells],
-    made: Mapping[tuple[int, int, str], Cells],
-) -> Floats:
+def _table(variable: Variable, person: Any, given: Given, made: Made) -> Floats:
     measure, rows, (who, group, variant) = variable.measure, [], person[:3]
-    for (step, trial), answer in given.items():
+
+    def number(of: ByQuestion, column: int) -> float:
+        return of_measure(measure, {question: row[column] for question, row in of.items()})
+
+    def category(of: ByQuestion) -> int:
+        return variable.code(of[measure.question][1] if measure.question in of else None)
+
+    for (step, trial), answer in given[who].items():
         asking = variable.position.get((group, variant, trial))
-        if asking is not None and measure.question in answer[0]:
-            row = [who, asking]
-            scores = (made.get((who, step, model)) or _cells() for model in variable.models)
-            for numbers, categories in (answer, *scores):
-                row += of_measure(measure, numbers), variable.code(categories.get(measure.question))
+        if asking is not None and measure.question in answer:
+            row = [who, asking, number(answer, 0), category(answer)]
+            for score in (made[who, step, model] for model in variable.models):
+                row += number(score, 0), category(score), number(score, 2)
             rows.append(row)
-    return np.array(sorted(rows)).reshape(-1, PREDICTIONS + 2 * len(variable.models))
+    return np.array(sorted(rows)).reshape(-1, PREDICTIONS + 3 * len(variable.models))

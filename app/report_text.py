@@ -59,14 +59,17 @@ def _fits(report: Report, measure: Measured) -> str:
         [
             fit.rank or "",
             fit.label,
-            f"{words.number(fit.r2, 2)} {words.interval(fit.interval, 2)}",
+            f"{words.number(fit.r2, 2)} {words.interval(fit.interval, 2)}".strip(),
             words.number(fit.published_r2, 2),
+            words.number(fit.r2_as_answers, 2),
             words.number(fit.error),
             "" if fit.agreement is None else f"{fit.agreement:.0f}%",
             words.fit_note(fit),
         ]
         for fit in report.fits_of(measure)
     ]
-    header = ["rank", "model", "r² [95% interval]", "published", "error", "same answer", ""]
+    header = ["rank", "model", "r²", "published", "as answers", "error", "same answer", "note"]
+    used = [column for column in zip(header, *rows, strict=True) if any(column[1:])]
+    titles, *lines = zip(*used, strict=True)
     ceiling = words.number(measure.noise_ceiling, 2)
-    return table(header, rows) + (f"\nNoise ceiling: r² = {ceiling}" if ceiling else "")
+    return table(titles, lines) + (f"\nNoise ceiling: r² = {ceiling}" if ceiling else "")

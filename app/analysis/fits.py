@@ -33,6 +33,8 @@ class Fit:
     r: float | None = None
     r2: float | None = None
     interval: tuple[float, float] | None = None
+    r2_as_answers: float | None = None
+    """For evidence, the r² once it is on the answer's scale, where it levels off at the ends."""
     error: float | None = None
     """The root mean square gap between cells' mean answers and a model's outright answers."""
     agreement: float | None = None
@@ -123,13 +125,17 @@ def _fit(summary: Summary, name: str, resampled: Floats | None) -> tuple[Fit, Fl
         if free:
             fit = replace(fit, fitted=(free.setting, round(float(grid[rs.argmax()]), 9)))
             notes.append("Has a parameter fitted to these data, which flatters it.")
+        elif fit.unit != ANSWER:
+            beliefs = summary.by_cell(made.belief)[None, shared]
+            rescaled = float(_correlations(summary.means[None, shared], beliefs)[0, 0])
+            fit = replace(fit, r2_as_answers=rescaled**2)
         if r < 0:
             notes.append("Runs against people: its r is negative.")
         if resampled is None:
             notes.append("An interval needs two people in each condition.")
         else:
             again = _correlations(resampled[:, shared], candidates[:, shared]).max(axis=1)
-            fit = replace(fit, interval=_squared_interval(again))
+            fit = replace(fit, interval=_squared_interval(r, again))
     return replace(_with_error(fit, summary), note=" ".join(notes)), predicted
 
 
@@ -172,9 +178,15 @@ def _correlations(rows: Floats, candidates: Floats) -> Floats:
     return np.clip(unit_length(rows) @ unit_length(candidates).T, -1, 1)
 
 
-def _squared_interval(rs: Floats) -> tuple[float, float]:
-    """The percentile interval of r, squared. One that spans zero starts there."""
-    low, high = np.quantile(rs, [0.025, 0.975]).tolist()
+def _squared_interval(r: float, resampled: Floats) -> tuple[float, float]:
+    """The percentile interval of r, squared. One that spans zero starts there.
+
+    Resampling adds noise to means that already have it, which drags every resampled r towards
+    zero. So the percentiles are shifted, on Fisher's z scale, until their median is the estimate.
+    """
+    own, *others = np.arctanh(np.clip([r, *resampled], -1 + 1e-12, 1 - 1e-12))
+    ends = np.quantile(others, [0.025, 0.975]) - np.median(others) + own
+    low, high = np.tanh(ends).tolist()
     return 0.0 if low < 0 < high else min(low**2, high**2), max(low**2, high**2)
 
 

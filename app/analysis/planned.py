@@ -31,7 +31,7 @@ def planned(design: Design, group: str, variant: int, trial: str, seed: int) -> 
 
 
 def predictions_at(
-    variable: Variable, asking: int, model: str, settings: Sequence[Mapping[str, Any]]
+    variable: Variable, asking: int, model: str, settings: Sequence[dict[str, Any]]
 ) -> list[float]:
     """One model's prediction for an asking under each change of its settings."""
     group, variant, trial = variable.askings[asking].key

@@ -26,7 +26,6 @@ class Cast:
     answers: Answers
     rows: list[list[Ints]]
     """For each group and plan, its rows of `answers`."""
-    beliefs: dict[str, Floats]
 
     def seats(self, n: int) -> tuple[Ints, Answers]:
         """The rows that `n` people in each group would answer, and those answers left blank."""
@@ -69,8 +68,19 @@ def has_published_answers(variable: Variable) -> bool:
     return bool(np.any(covered, axis=0).all())
 
 
-def population(variable: Variable, origin: str, noise: Noise) -> Population | None:
-    """People who follow a model, the published answers, or nothing; None if it says nothing."""
+def is_contested(variable: Variable) -> bool:
+    """Whether two or more models predict the measure everywhere that it is asked."""
+    made = _cast(variable, True).answers.predictions.values()
+    return sum(not np.isnan(each.value).any() for each in made) > 1
+
+
+def population(
+    variable: Variable, origin: str, noise: Noise, linear: bool = False
+) -> Population | None:
+    """People who follow a model, the published answers, or nothing; None if it says nothing.
+
+    With `linear`, their answers are a straight line in the model's value, as an r² assumes.
+    """
     if origin == PUBLISHED and not has_published_answers(variable):
         return None
     modelled = origin not in (PUBLISHED, NO_EFFECT)
@@ -81,15 +91,17 @@ def population(variable: Variable, origin: str, noise: Noise) -> Population | No
     chances = np.array(offered, float)[asking]
     chances /= np.maximum(chances.sum(axis=1, keepdims=True), 1)
     if modelled:
-        if origin not in cast.beliefs:
+        if not (made := cast.answers.predictions.get(origin)):
             return None
-        known = ~np.isnan(belief := cast.beliefs[origin])
+        known = ~np.isnan(belief := _straightened(made) if linear else made.belief)
         low, high = variable.askings[0].question.span
         means[known] = (0 if variable.measure.minus else low) + belief[known] * (high - low)
         if _is_categorical(variable):
-            for row in np.flatnonzero(known):
+            for row in np.flatnonzero(known).tolist():
                 chances[row] *= noise.lapse / 100
-                chances[row] += (1 - noise.lapse / 100) * _choice(cast, origin, row, means[row])
+                chances[row] += (1 - noise.lapse / 100) * _choice(
+                    cast, origin, row, belief[row], means[row]
+                )
     for reported in variable.measure.published if origin == PUBLISHED else ():
         rows = variable.where(reported.where)[asking]
         if reported.counts:
@@ -100,23 +112,30 @@ def population(variable: Variable, origin: str, noise: Noise) -> Population | No
     return Population(cast, noise, means, chances if _is_categorical(variable) else None)
 
 
+def _straightened(made: Predictions) -> Floats:
+    """Beliefs that span the same range, but in proportion to the model's values."""
+    value, belief = made.value, made.belief
+    ends = np.nanargmin(value), np.nanargmax(value)
+    line = np.interp(value, np.take(value, ends), np.take(belief, ends))
+    return np.where(np.isnan(value), np.nan, line)
+
+
 def _is_categorical(variable: Variable) -> bool:
     chosen = isinstance(variable.askings[0].question, Choice) and not variable.measure.minus
     return chosen or variable.measure.kind != "mean"
 
 
-def _choice(cast: Cast, model: str, row: int, number: float) -> Floats:
+def _choice(cast: Cast, model: str, row: int, belief: float, number: float) -> Floats:
     """The chance of each category for someone who follows the model without a lapse."""
     variable = cast.answers.variable
     question = variable.askings[cast.answers.asking[row]].question
-    chances, category = np.zeros(len(variable.categories)), cast.answers.predictions[model].category
-    if category[row] != NONE:
-        chances[category[row]] = 1
+    chances, made = np.zeros(len(variable.categories)), cast.answers.predictions[model]
+    if made.category[row] != NONE:
+        chances[made.category[row]] = 1
     elif nearest := None if isinstance(question, Text) else question.categorise(number):
         chances[variable.category(nearest)] = 1
     else:
         first, *others = map(variable.category, question.categories)
-        belief = cast.beliefs[model][row]
         chances[first], chances[others] = belief, (1 - belief) / max(len(others), 1)
     return chances
 
@@ -144,7 +163,7 @@ def _cast(variable: Variable, modelled: bool) -> Cast:
             rows[-1].append(len(seats) + np.arange(len(own)))
             seats += [(position, seed) for position in own]
 
-    measure, predictions, beliefs = variable.measure, {}, {}
+    measure, predictions = variable.measure, {}
     made = [planned(design, *variable.askings[a].key, seed) for a, seed in seats if modelled]
     for model in variable.models:
         own_made = [{q: p for (m, q), p in each.items() if m == model} for each in made]
@@ -154,10 +173,10 @@ def _cast(variable: Variable, modelled: bool) -> Cast:
             believed = [{q: p.belief for q, p in each.items()} for each in own_made]
             predictions[model] = Predictions(
                 np.array([of_measure(measure, each) for each in values]),
-                np.array([variable.code(each and each.category) for each in first]),
+                np.array([variable.code(each.category if each else None) for each in first]),
+                np.array([of_measure(measure, each) for each in believed]),
                 next((each.unit for each in first if each), ANSWER),
             )
-            beliefs[model] = np.array([of_measure(measure, each) for each in believed])
     where = np.array([position for position, _ in seats])
     blank = np.full(len(where), np.nan), np.full(len(where), NONE)
-    return Cast(Answers(variable, np.zeros_like(where), where, *blank, predictions), rows, beliefs)
+    return Cast(Answers(variable, np.zeros_like(where), where, *blank, predictions), rows)

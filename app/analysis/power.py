@@ -64,11 +64,11 @@ def recovery(
     variable: Variable, model: str, noise: Noise, n: int, studies: int, seed: int
 ) -> Recovery | None:
     """Rank the models on simulated studies; None if this one makes no prediction."""
-    people = population(variable, model, noise)
+    people = population(variable, model, noise, linear=True)
     if not people:
         return None
     random, seats = np.random.default_rng([seed, n]), people.cast.seats(n)
-    wins = dict.fromkeys(people.cast.beliefs, 0.0)
+    wins = dict.fromkeys(people.cast.answers.predictions, 0.0)
     tally: Counter[tuple[str, ...]] = Counter()
     for _ in range(studies):
         fits, _ = fit_models(Summary(people.draw(*seats, random)), None)

@@ -137,6 +137,8 @@ class Predictions:
 
     value: Floats
     category: Ints
+    belief: Floats
+    """Where on the question's scale someone who followed the model would answer."""
     unit: str
 
 
@@ -160,7 +162,9 @@ class Answers:
             number=self.number[rows],
             category=self.category[rows],
             predictions={
-                model: Predictions(made.value[rows], made.category[rows], made.unit)
+                model: Predictions(
+                    made.value[rows], made.category[rows], made.belief[rows], made.unit
+                )
                 for model, made in self.predictions.items()
             },
         )
@@ -194,7 +198,8 @@ def variables_of(design: Design) -> dict[str, Variable]:
 
 
 def _askings(measure: Measure, steps: Mapping[TrialKey, Scripted]) -> list[Asking]:
-    askings, known = [], set()
+    askings = []
+    known: set[str] = set()
     for key, scripted in steps.items():
         step = scripted.step
         asked = {question.id: question for question in step.questions}

@@ -49,8 +49,8 @@ def _of_effect(claim: Claim, result: Result, direction: Difference | None) -> Ju
     if direction is None:
         return ruling("replicated", "The conditions differ by more than chance.")
     low = high = direction.value
-    if claim.test.kind == "anova" and len(claim.cells) > 2:
-        # A significant F says only that some cells differ, not that the claimed ones do.
+    if len(claim.cells) > 2:
+        # The test says only that some cells differ, not that the claimed ones do.
         low, high = direction.interval(1 - ALPHA)
     elif claim.test.kind == "mann-whitney" and claim.test.lower:
         low = high = result.effect.value

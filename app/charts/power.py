@@ -35,7 +35,8 @@ def _curves(power: Power) -> Spec:
     ]
     return titled(
         {"data": data(rows), "width": 780, "height": 280, "layer": layers},
-        f"{power.title}: power",
+        "Power against the number of people",
+        power.title,
         power.population,
         f"Each point is {power.studies:,} simulated studies. The dashed line is 80%.",
     )
@@ -72,8 +73,9 @@ def _recovery(power: Power) -> Spec:
     }
     return titled(
         spec,
-        f"{power.title}: model recovery",
+        "Model recovery",
+        power.title,
         f"Each row is {power.recovery_studies} simulated studies with {power.recovery_size:,} "
         "people in each condition.",
-        "Models that tie share first place.",
+        f"The measure is “{power.recovery_measure}”. Models that tie share first place.",
     )

@@ -34,7 +34,10 @@ def figures_of_measure(report: Report, measure: Measured) -> dict[str, Spec]:
     key = "Lines through people's values are 95% intervals."
     if any(point.published is not None for point in measure.points):
         key += " Diamonds are the published values."
+    if measure.kind != "categories" and any(fit.unit != ANSWER for fit in fits):
+        key += " A model's value has its own scale, so compare the shapes."
     if measure.kind == "categories":
+        key += " Arrows mark each model's answer." * bool(fits)
         figures = {"conditions": titled(_categories(measure, fits), measure.label, source, key)}
     else:
         beside = _beside(measure, [None, *fits[:1]])
@@ -53,7 +56,7 @@ def figures_of_measure(report: Report, measure: Measured) -> dict[str, Spec]:
 
 def _beside(measure: Measured, shown: Sequence[Fit | None]) -> Spec:
     """People (`None`) and models: side by side, or in rows where a third factor needs panels."""
-    panels = list(dict.fromkeys(_place(point)[2] for point in measure.points))
+    panels = list(dict.fromkeys(_place(point, measure)[2] for point in measure.points))
     across = min(len(panels), 4) if len(panels) > 1 else 2 if len(shown) in (2, 4) else 3
     across = 1 if len(shown) == len(panels) == 1 else across
     width = min(520, (WIDTH - 70) // across - (20 if len(panels) > 1 else 60))
@@ -80,22 +83,33 @@ def _score(fit: Fit) -> str:
     return f"r² = {fit.r2:.2f}" + (", reversed" if (fit.r or 0) < 0 else "")
 
 
-def _place(point: Point) -> tuple[str, str, str]:
+def _place(point: Point, measure: Measured) -> tuple[str, str, str]:
     """A point's place on the x axis, its series and its panel."""
     first, second, *_ = *point.words.values(), "", ""
-    return first or "Everyone", second, ", ".join(list(point.words.values())[2:])
+    panel = (
+        level if isinstance(point.levels[name], str) else f"{measure.factors[name]}: {level}"
+        for name, level in list(point.words.items())[2:]
+    )
+    return first or "Everyone", second, ", ".join(panel)
+
+
+def _in_order(measure: Measured, factor: int) -> tuple[list[Point], bool]:
+    """The points by one factor, rising if it is numeric, and whether it is."""
+    levels: list[Any] = [[*point.levels.values(), ""][factor] for point in measure.points]
+    numeric = not any(isinstance(level, str) for level in levels)
+    order = sorted(range(len(levels)), key=lambda i: levels[i] if numeric else i)
+    return [measure.points[i] for i in order], numeric
 
 
 def _plot(measure: Measured, fit: Fit | None, width: int, height: int) -> Spec:
     titles: list[str | None] = [*measure.factors.values(), None, None]
-    firsts: list[Any] = [next(iter(point.levels.values()), "") for point in measure.points]
-    numeric = not any(isinstance(level, str) for level in firsts)
-    order = sorted(range(len(firsts)), key=lambda i: firsts[i] if numeric else i)
-    letters = max(6, width // len(set(firsts)) // 7)
+    points, numeric = _in_order(measure, 0)
+    letters = max(6, width // len({_place(point, measure)[0] for point in points}) // 7)
+    panels = [_place(point, measure)[2] for point in _in_order(measure, min(2, len(titles) - 2))[0]]
     rows = []
-    for index in order:
-        point = measure.points[index]
-        x, series, panel = _place(point)
+    for point in points:
+        x, series, panel = _place(point, measure)
+        index = panels.index(panel)
         y = point.predictions.get(fit.model) if fit else point.mean
         row = {"x": wrapped(x, letters), "series": series, "panel": panel, "order": index, "y": y}
         if not fit:
@@ -115,7 +129,7 @@ def _plot(measure: Measured, fit: Fit | None, width: int, height: int) -> Spec:
         "color": {"value": PALETTE[1 if fit else 0]},
     }
     if titles[1]:
-        series_names = [_place(point)[1] for point in measure.points]
+        series_names = [_place(point, measure)[1] for point in _in_order(measure, 1)[0]]
         encoding["color"] = names("series", series_names, titles[1])
         encoding["shape"] = names("series", series_names, titles[1])
         encoding["xOffset"] = names("series", series_names)
@@ -200,7 +214,9 @@ def _categories(measure: Measured, fits: Sequence[Fit]) -> Spec:
 
 
 def _scatters(measure: Measured, fits: Sequence[Fit]) -> Spec:
-    across = 4 if len(fits) in (4, 7, 8) else 3
+    across = 2 if len(fits) < 3 else 4 if len(fits) in (4, 7, 8) else 3
+    ends = [end for p in measure.points if p.n for end in (p.mean, *_bounds(p, measure).values())]
+    span = [min(known := [end for end in ends if end is not None]), max(known)]
     people = "People's mean" if measure.kind == "mean" else "Share of people (%)"
     plots = []
     for fit in fits:
@@ -214,13 +230,15 @@ def _scatters(measure: Measured, fits: Sequence[Fit]) -> Spec:
         label = UNITS.get(fit.unit or "", f"Model's value ({fit.unit})")
         label = "Predicted share (%)" if fit.agreement is not None else label
         x = quantity("x", label, zero=False, padding=10) | {"axis": {"tickCount": 4}}
-        y, low = (quantity(field, people, zero=False) for field in ("y", "low"))
+        y, low = (
+            quantity(field, people, domain=span, zero=False, nice=True) for field in ("y", "low")
+        )
         plots.append(
             {
                 "title": heading(fit.label, _score(fit), WIDTH // across - 50),
                 "data": data(rows),
                 "width": WIDTH // across - 72,
-                "height": 160,
+                "height": 240 if across == 2 else 160,
                 "encoding": {"x": x},
                 "layer": [
                     {
@@ -229,7 +247,12 @@ def _scatters(measure: Measured, fits: Sequence[Fit]) -> Spec:
                     },
                     {
                         "transform": [{"regression": "y", "on": "x"}],
-                        "mark": {"type": "line", "color": PALETTE[1], "strokeWidth": 1.5},
+                        "mark": {
+                            "type": "line",
+                            "color": PALETTE[1],
+                            "strokeWidth": 1.5,
+                            "clip": True,
+                        },
                         "encoding": {"y": y},
                     },
                     {"mark": {"type": "point", "size": 32, "opacity": 0.85}, "encoding": {"y": y}},

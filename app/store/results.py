@@ -3,22 +3,22 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, func, select
 
 from causelab.app.store import codes
 from causelab.app.store.tables import Participants, Responses, Scores, Source, Trials
 
+Rows = Sequence[Any]
 
-def people(connection: Connection, run_id: int, source: Source) -> Sequence[Row[Any]]:
+
+def people(connection: Connection, run_id: int, source: Source) -> Rows:
     """Everyone's id, group, variant, state, exclusion and revision, oldest first."""
     p = Participants
     wanted = select(p.id, p.group, p.variant, p.state, p.exclusion, p.revision)
     return connection.execute(wanted.filter_by(run_id=run_id, source=source).order_by(p.id)).all()
 
 
-def answers(
-    connection: Connection, ids: Collection[int], questions: Collection[str]
-) -> Sequence[Row[Any]]:
+def answers(connection: Connection, ids: Collection[int], questions: Collection[str]) -> Rows:
     """The person, step, trial, question, number and category of each answer to these questions."""
     r, category = Responses, func.coalesce(Responses.category, codes.of_response())
     wanted = (
@@ -29,11 +29,11 @@ def answers(
     return connection.execute(wanted).all()
 
 
-def scores(
-    connection: Connection, ids: Collection[int], questions: Collection[str]
-) -> Sequence[Row[Any]]:
-    """The person, step, question, model, unit, prediction and category of each score."""
+def scores(connection: Connection, ids: Collection[int], questions: Collection[str]) -> Rows:
+    """Each score's person, step, question, model, unit, prediction, category and belief."""
     s = Scores
-    wanted = select(s.participant_id, s.step, s.question, s.model, s.unit, s.prediction, s.category)
+    wanted = select(
+        s.participant_id, s.step, s.question, s.model, s.unit, s.prediction, s.category, s.belief
+    )
     wanted = wanted.where(s.participant_id.in_(ids), s.question.in_(questions))
     return connection.execute(wanted).all()

@@ -1,7 +1,6 @@
 """Type III analysis of variance: between people, within them, and mixed."""
 
 from collections.abc import Collection, Mapping
-from functools import reduce
 from itertools import combinations
 from math import prod
 
@@ -106,9 +105,11 @@ def _cells(factors: Factors, rows: int) -> tuple[Ints, dict[str, int]]:
 
 def _contrast(shape: Mapping[str, int], effect: Collection[str]) -> Floats:
     """Orthonormal rows that compare the effect's factors and weigh the others' levels equally."""
-    parts = (linalg.helmert(k, full=True) for k in shape.values())
-    rows = (p[1:] if name in effect else p[:1] for name, p in zip(shape, parts, strict=True))
-    return np.asarray(reduce(np.kron, rows, np.ones((1, 1))), np.float64)
+    rows: Floats = np.ones((1, 1))
+    for name, levels in shape.items():
+        basis = linalg.helmert(levels, full=True)
+        rows = np.kron(rows, basis[1:] if name in effect else basis[:1])
+    return rows
 
 
 def _sums(rows: Floats, group: Ints, groups: int) -> Floats:

@@ -105,7 +105,7 @@ def _part_tables(rows: Ints, columns: list[int]) -> dict[int, Floats]:
         weight = np.add.outer(weight, _log_ways(fills).sum(axis=1)).ravel()
         fits = (used <= rows).all(axis=1)
         used, weight = used[fits], weight[fits]
-    key = np.ravel_multi_index(tuple(used.T), tuple(rows + 1))
+    key = np.asarray(np.ravel_multi_index(tuple(used.T), tuple(rows + 1)))
     order = np.lexsort((weight, key))
     keys, starts = np.unique(key[order], return_index=True)
     return dict(zip(keys.tolist(), np.split(weight[order], starts[1:]), strict=True))

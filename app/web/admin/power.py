@@ -7,7 +7,7 @@ from flask import Blueprint, request
 from causelab.app.charts.render import Format, data_url
 from causelab.app.errors import Conflict, Refusal
 from causelab.app.helper import Helper
-from causelab.app.power import SIZES, Assumptions, Power, origins_of
+from causelab.app.power import SIZES, Assumptions, Power, origins_of, usual_studies
 from causelab.app.studies.format import Presentation
 from causelab.app.studies.simulated import Noise
 from causelab.app.views import power_view
@@ -16,6 +16,7 @@ from causelab.app.web.admin._pages import render_run, selection_at
 blueprint = Blueprint("power", __name__)
 
 MOST_PEOPLE = 5000
+MOST_STUDIES = 2000
 _helper = Helper(niceness=10)
 
 
@@ -30,6 +31,7 @@ def page(slug: str) -> tuple[str, int]:
         "n": min(max(run.target or 24, 2), most),
         "sd": Noise.sd,
         "lapse": Noise.lapse,
+        "studies": usual_studies(run.design),
     }
     form = {name: request.args.get(name, str(value)) for name, value in defaults.items()}
     made, figures, error, status = None, None, "", 200
@@ -44,6 +46,7 @@ def page(slug: str) -> tuple[str, int]:
         form=form,
         origins=origins,
         most=most,
+        most_studies=MOST_STUDIES,
         power=made,
         figures=figures,
         error=error,
@@ -53,12 +56,19 @@ def page(slug: str) -> tuple[str, int]:
 
 def _assumed(form: dict[str, str], most: int) -> Assumptions:
     try:
-        n, noise = int(form["n"]), Noise(float(form["sd"]), float(form["lapse"]))
+        n, studies = int(form["n"]), int(form["studies"])
+        noise = Noise(float(form["sd"]), float(form["lapse"]))
     except ValueError:
-        raise Refusal("Give a whole number of people, and numbers for the noise.") from None
-    if n > most:
-        raise Refusal(f"This page takes up to {most:,} in a condition. For more: causelab power")
-    return Assumptions(form["origin"], noise, (*(size for size in SIZES if size <= most), n), n)
+        raise Refusal(
+            "Give whole numbers of people and studies, and numbers for the noise."
+        ) from None
+    if n > most or studies > MOST_STUDIES:
+        raise Refusal(
+            f"This page takes up to {most:,} people in a condition and {MOST_STUDIES:,} studies. "
+            "For more, use the command: causelab power"
+        )
+    sizes = (*(size for size in SIZES if size <= most), n)
+    return Assumptions(form["origin"], noise, sizes, n, studies)
 
 
 @lru_cache(maxsize=16)
