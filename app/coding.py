@@ -4,14 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from causelab.app.errors import Conflict, NotFound, Refusal
 from causelab.app.runs import Selection
 from causelab.app.store import audit, codes, participants, runs
-from causelab.app.store.codes import Key, Pile, Seat
+from causelab.app.store.codes import Coded, Key, Pile, Seat
 from causelab.app.store.database import Database
 from causelab.app.studies.design import Design
 from causelab.app.studies.mistakes import unknown
@@ -35,14 +34,14 @@ def pile_of(selection: Selection) -> Pile:
     return Pile(selection.run.id, selection.source, coded_questions(selection.run.design))
 
 
-def question_of(connection: Connection, answer: Row[Any]) -> Text:
+def question_of(connection: Connection, answer: Coded) -> Text:
     """An answer's question, from its person's own plan, as the rubric may be theirs alone."""
     plan = participants.plans_of(connection, [answer.participant_id])[answer.participant_id]
     questions = plan[answer.step].questions
     return next(q for q in questions if q.id == answer.question and isinstance(q, Text))
 
 
-def own_code(answer: Row[Any], rater: str) -> str | None:
+def own_code(answer: Coded, rater: str) -> str | None:
     """The code that this rater gave."""
     return {answer.first_rater: answer.first, answer.second_rater: answer.second}.get(rater)
 
@@ -74,7 +73,7 @@ def adjudicate(database: Database, selection: Selection, key: Key, actor: str, c
         audit.log(connection, actor, "adjudicate", reference, answer.question)
 
 
-def _locked(connection: Connection, selection: Selection, key: Key, code: str) -> Row[Any]:
+def _locked(connection: Connection, selection: Selection, key: Key, code: str) -> Coded:
     runs.touch(connection, selection.run.id)
     if not (answer := codes.answer(connection, pile_of(selection), key)):
         raise NotFound("That answer is no longer there. Its participant may have withdrawn.")
@@ -119,7 +118,7 @@ class Agreement:
 class Progress:
     """How far a pile has been coded."""
 
-    tally: Sequence[Row[Any]]
+    tally: Sequence[Coded]
 
     @property
     def stages(self) -> Counter[str]:

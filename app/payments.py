@@ -3,14 +3,12 @@
 import codecs
 from collections.abc import Collection
 from datetime import datetime
-from typing import Any
-
-from sqlalchemy import Row
 
 from causelab.app.errors import Refusal
 from causelab.app.export.files import as_csv
 from causelab.app.store import audit, payments, runs
 from causelab.app.store.database import Database
+from causelab.app.store.payments import Payee
 from causelab.app.store.runs import Run
 
 COLUMNS = (
@@ -19,7 +17,7 @@ COLUMNS = (
 )
 
 
-def credit_status(person: Row[Any]) -> str:
+def credit_status(person: Payee) -> str:
     """How a person's SONA credit stands, or nothing if none is owed."""
     if person.credit_due:
         return f"retrying: {person.credit_error}" if person.credit_error else "waiting"

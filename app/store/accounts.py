@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, Select, delete, select, update
 
 from causelab.app.store.database import insert_new
 from causelab.app.store.tables import Accounts, Role, now
@@ -24,9 +24,12 @@ class Account:
     created_at: datetime
 
 
+_ACCOUNTS: Select[*tuple[Any, ...]] = select(*Accounts.__table__.columns)
+
+
 def listed(connection: Connection) -> list[Account]:
     """Every account, by name."""
-    return [Account(*row) for row in connection.execute(select(Accounts).order_by(Accounts.name))]
+    return [Account(*row) for row in connection.execute(_ACCOUNTS.order_by(Accounts.name))]
 
 
 def by_name(connection: Connection, name: str) -> Account | None:
@@ -41,13 +44,13 @@ def by_session(connection: Connection, session_key: str) -> Account | None:
 
 def by_link(connection: Connection, link_hash: str) -> Account | None:
     """The account of an unexpired link, locked so that the link is used once."""
-    wanted = select(Accounts).filter_by(link_hash=link_hash).where(Accounts.link_expires_at > now())
+    wanted = _ACCOUNTS.filter_by(link_hash=link_hash).where(Accounts.link_expires_at > now())
     row = connection.execute(wanted.with_for_update()).first()
     return Account(*row) if row else None
 
 
 def _one(connection: Connection, condition: ColumnElement[bool]) -> Account | None:
-    row = connection.execute(select(Accounts).where(condition)).first()
+    row = connection.execute(_ACCOUNTS.where(condition)).first()
     return Account(*row) if row else None
 
 

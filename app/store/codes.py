@@ -20,6 +20,7 @@ from sqlalchemy import (
 from causelab.app.store.database import upsert
 from causelab.app.store.tables import Codes, Participants, Responses, Source, Trials, now
 
+Coded = Row[*tuple[Any, ...]]
 Seat = Literal["first", "second", "adjudicator"]
 Key = tuple[int, int, str]
 """An answer's participant, step and question."""
@@ -82,18 +83,18 @@ class Pile:
         )
 
 
-def _in_order(answers: Subquery, *first: Any) -> Select[Any]:
+def _in_order(answers: Subquery, *first: Any) -> Select[*tuple[Any, ...]]:
     return select(answers).order_by(*first, answers.c.shuffled, answers.c.step, answers.c.question)
 
 
-def tally(connection: Connection, pile: Pile) -> Sequence[Row[Any]]:
+def tally(connection: Connection, pile: Pile) -> Sequence[Coded]:
     """How many `answers` have each combination of question, raters and codes."""
     a = pile.answers().c
     alike = (a.question, a.first_rater, a.second_rater, a.first, a.second, a.final)
     return connection.execute(select(*alike, func.count().label("answers")).group_by(*alike)).all()
 
 
-def next_for(connection: Connection, pile: Pile, rater: str) -> Row[Any] | None:
+def next_for(connection: Connection, pile: Pile, rater: str) -> Coded | None:
     """An answer that has a free seat and that this rater has not coded."""
     a = pile.answers()
     free = _in_order(a).where(a.c.second.is_(None), a.c.first_rater.is_distinct_from(rater))
@@ -112,13 +113,13 @@ def last_of(connection: Connection, pile: Pile, rater: str) -> Key | None:
     return (row.participant_id, row.step, row.question) if row else None
 
 
-def answer(connection: Connection, pile: Pile, key: Key) -> Row[Any] | None:
+def answer(connection: Connection, pile: Pile, key: Key) -> Coded | None:
     """One of the pile's answers."""
     wanted = select(pile.answers()).filter_by(participant_id=key[0], step=key[1], question=key[2])
     return connection.execute(wanted).first()
 
 
-def disputes(connection: Connection, pile: Pile, offset: int, limit: int) -> Sequence[Row[Any]]:
+def disputes(connection: Connection, pile: Pile, offset: int, limit: int) -> Sequence[Coded]:
     """The answers on which the raters differ, the unsettled first."""
     a = pile.answers()
     differing = _in_order(a, a.c.final.is_not(None)).where(a.c.first != a.c.second)

@@ -7,8 +7,10 @@ from sqlalchemy import Connection, Row, func, literal, select, update
 
 from causelab.app.store.tables import Moment, Participants, now
 
+Payee = Row[*tuple[Any, ...]]
 
-def listed(connection: Connection, run_id: int) -> Sequence[Row[Any]]:
+
+def listed(connection: Connection, run_id: int) -> Sequence[Payee]:
     """A run's live people, oldest first. `payee` is how their recruiter knows them."""
     p = Participants
     wanted = select(

@@ -10,7 +10,8 @@ from sqlalchemy import Connection, Row, case, func, or_, select
 from causelab.app.store import codes
 from causelab.app.store.tables import Events, Participants, Responses, Scores, Source, Trials
 
-Rows = Sequence[Row[Any]]
+Stored = Row[*tuple[Any, ...]]
+Rows = Sequence[Stored]
 
 STATUS = case(
     (Participants.exclusion.is_not(None), "excluded"),
@@ -52,7 +53,7 @@ def listed(
     if search.group:
         wanted = wanted.filter_by(group=search.group)
     if search.status:
-        wanted = wanted.where(search.status == STATUS)
+        wanted = wanted.where(STATUS.in_([search.status]))
     return connection.execute(wanted.offset(offset).limit(limit)).all()
 
 
@@ -60,11 +61,11 @@ def listed(
 class Dossier:
     """One person's row, and everything derived from their records, by step."""
 
-    person: Row[Any]
-    trials: dict[int, Row[Any]]
-    responses: dict[tuple[int, str], Row[Any]]
-    scores: dict[tuple[int, str, str], Row[Any]]
-    events: dict[int, list[Row[Any]]]
+    person: Stored
+    trials: dict[int, Stored]
+    responses: dict[tuple[int, str], Stored]
+    scores: dict[tuple[int, str, str], Stored]
+    events: dict[int, list[Stored]]
 
     def worst_error_ms(self, step: int) -> float | None:
         """How far the least faithful of a step's delays was from its plan."""

@@ -19,7 +19,6 @@ from flask import (
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import validate_csrf
-from wtforms import ValidationError
 
 from causelab.app import accounts
 from causelab.app.errors import Refusal
@@ -146,9 +145,10 @@ def _check() -> ResponseReturnValue | None:
     if not reading:
         if largest_body := getattr(view, "largest_body", None):
             request.max_content_length = request.max_form_memory_size = largest_body
+        token = request.headers.get("X-CSRFToken") or request.form.get("csrf_token")
         try:
-            validate_csrf(request.headers.get("X-CSRFToken") or request.form.get("csrf_token"))
-        except ValidationError:
+            validate_csrf(token)  # type: ignore[no-untyped-call]
+        except ValueError:
             raise Forbidden("This form is out of date. Go back, reload it and retry.") from None
     # Postgres can neither store nor look for it.
     if any("\0" in text for text in (request.path, *request.values.values())):

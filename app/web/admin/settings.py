@@ -7,10 +7,11 @@ from typing import Literal
 from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from causelab.app.analysis.populations import PUBLISHED
 from causelab.app.errors import Refusal
 from causelab.app.recruiters import recruiters_of
 from causelab.app.runs import change_run, set_state
-from causelab.app.simulate import PUBLISHED, origins, simulate
+from causelab.app.simulate import origins, simulate
 from causelab.app.studies.design import Design
 from causelab.app.studies.outline import models_of
 from causelab.app.web.admin._access import actor
@@ -76,6 +77,6 @@ def add_simulated(slug: str) -> ResponseReturnValue:
 
 
 def _origins(design: Design) -> dict[str, str]:
-    labels = {PUBLISHED: "The published study's people"}
+    labels = {PUBLISHED: "The published answers"}
     labels |= {model.id: model.label for model in models_of(design)}
     return {origin: labels[origin] for origin in origins(design) if origin in labels}
