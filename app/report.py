@@ -78,7 +78,6 @@ class Measured:
     label: str
     kind: str
     factors: dict[str, str]
-    categories: dict[str, str]
     span: tuple[float, float]
     models: list[str]
     """The study's own first."""
@@ -189,7 +188,6 @@ def _measure(answers: Answers) -> tuple[Measured, list[Fit]]:
         label=measure.label,
         kind=measure.kind,
         factors={name: variable.factors[name].label or name for name in measure.by},
-        categories=variable.categories,
         span=variable.span,
         models=list(variable.models),
         answers=len(answers.person),

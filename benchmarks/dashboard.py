@@ -141,7 +141,7 @@ def main(people: int, seconds: int) -> None:
 
             waits = to_screen(server, page, open_run(database, STUDY))
             print(
-                f"Answer to screen: median {statistics.median(waits):.2f} s, most {max(waits):.2f} s"
+                f"To the screen: median {statistics.median(waits):.2f} s, most {max(waits):.2f} s"
             )
             rows = []
             for n in (people // 10, people):

@@ -11,7 +11,7 @@ from causelab.app.analysis.stats.result import Floats
 from causelab.app.analysis.variables import NONE, Answers, Predictions, Variable, shares
 from causelab.app.studies.analysis_plan import PublishedCell
 from causelab.app.studies.design import Levels
-from causelab.app.studies.questions import OTHER
+from causelab.app.studies.questions import OTHER, Choice, Percent, Question, Text
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Point:
     levels: Levels
     words: dict[str, str]
     category: str | None
+    category_label: str | None
     n: int
     mean: float | None
     interval: tuple[float, float] | None
@@ -81,6 +82,7 @@ class Summary:
                 self.cells[cell],
                 self.variable.words(self.cells[cell]),
                 category,
+                self._label(cell, category) if category else None,
                 int(self.n[i]),
                 float(self.means[i]) if self.n[i] else None,
                 (float(low[i]), float(high[i])) if self.n[i] > 1 else None,
@@ -89,6 +91,12 @@ class Summary:
             )
             for i, (cell, category) in enumerate(self.layout)
         ]
+
+    def _label(self, cell: int, category: str) -> str:
+        """A category's wording, or its id in words where the cell's questions word it variously."""
+        questions = (self.variable.askings[i].question for i in np.flatnonzero(self.cell == cell))
+        wordings = {_wording(q, category) for q in questions if category in q.categories}
+        return wordings.pop() if len(wordings) == 1 else _in_words(category)
 
     def _layout(self) -> list[tuple[int, str | None]]:
         measure = self.variable.measure
@@ -158,3 +166,20 @@ def _wilson(summary: Summary) -> tuple[Floats, Floats]:
     half = z * np.sqrt(share * (1 - share) / n + z**2 / (4 * n**2))
     scale = 100 / (1 + z**2 / n)
     return (centre - half) * scale, (centre + half) * scale
+
+
+def _wording(question: Question, name: str) -> str:
+    if isinstance(question, Choice | Text):
+        options = question.options if isinstance(question, Choice) else question.codes
+        return next(option.label for option in options if option.id == name)
+    bands = question.bands if isinstance(question, Percent) else []
+    ranges = (
+        f"{band.min:.3g}%" if band.min == band.max else f"{band.min:.3g}–{band.max:.3g}%"
+        for band in bands
+        if band.id == name
+    )
+    return f"{_in_words(name)} ({', '.join(ranges)})".removesuffix(" ()")
+
+
+def _in_words(name: str) -> str:
+    return name.replace("-", " ").replace("_", " ").capitalize()

@@ -16,7 +16,7 @@ from causelab.app.studies.design import Design, Levels
 from causelab.app.studies.mistakes import at, unknown
 from causelab.app.studies.paradigms import paradigm_named
 from causelab.app.studies.paradigms.base import Model
-from causelab.app.studies.questions import Choice, Percent, Question, Text
+from causelab.app.studies.questions import Question, Text
 from causelab.app.studies.script import Scripted, in_order, script_for
 from causelab.app.studies.steps import Trial
 
@@ -53,7 +53,9 @@ class Variable:
         self.askings = [self.askings[i] for i in np.flatnonzero(wanted)]
         self._levels = {name: levels[wanted] for name, levels in self._levels.items()}
         self.position = {asking.key: i for i, asking in enumerate(self.askings)}
-        self.categories = _category_labels([asking.question for asking in self.askings])
+        self.categories = list(
+            dict.fromkeys(c for a in self.askings for c in a.question.categories)
+        )
         self._codes: dict[str | None, int] = {name: i for i, name in enumerate(self.categories)}
         self.models = _models(design, {a.paradigm for a in self.askings if _modelled(a)})
         self.by = self.cells(measure.by)
@@ -224,30 +226,3 @@ def _modelled(asking: Asking) -> bool:
 def _models(design: Design, paradigms: set[str | None]) -> dict[str, Model[Any, Any]]:
     offered = {m.id: m for name in paradigms if name for m in paradigm_named(name).models}
     return {name: offered[name] for name in design.study.models if name in offered}
-
-
-def _category_labels(questions: Sequence[Question]) -> dict[str, str]:
-    """Each category's wording, or its id in words where the conditions word it differently."""
-    wordings: dict[str, set[str]] = {}
-    for question in questions:
-        for name in question.categories:
-            wordings.setdefault(name, set()).add(category_label(question, name))
-    return {name: min(all) if len(all) == 1 else _in_words(name) for name, all in wordings.items()}
-
-
-def category_label(question: Question, name: str) -> str:
-    """What a figure calls one of a question's categories."""
-    if isinstance(question, Choice | Text):
-        options = question.options if isinstance(question, Choice) else question.codes
-        return next(option.label for option in options if option.id == name)
-    bands = question.bands if isinstance(question, Percent) else []
-    ranges = (
-        f"{band.min:.3g}%" if band.min == band.max else f"{band.min:.3g}–{band.max:.3g}%"
-        for band in bands
-        if band.id == name
-    )
-    return f"{_in_words(name)} ({', '.join(ranges)})".removesuffix(" ()")
-
-
-def _in_words(name: str) -> str:
-    return name.replace("-", " ").replace("_", " ").capitalize()

@@ -58,6 +58,7 @@ THEME: Spec = {
         "labelFontSize": 12,
         "labelLimit": 320,
         "orient": "bottom",
+        "symbolOpacity": 1,
         "titleColor": MUTED,
         "titleFontSize": 12,
         "titleFontWeight": "normal",

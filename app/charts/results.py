@@ -34,7 +34,7 @@ def figures_of_measure(report: Report, measure: Measured) -> dict[str, Spec]:
     key = "Lines through people's values are 95% intervals."
     if any(point.published is not None for point in measure.points):
         key += " Diamonds are the published values."
-    if measure.kind != "categories" and any(fit.unit != ANSWER for fit in fits):
+    if measure.kind != "categories" and any(fit.unit != ANSWER for fit in fits[:1]):
         key += " A model's value has its own scale, so compare the shapes."
     if measure.kind == "categories":
         key += " Arrows mark each model's answer." * bool(fits)
@@ -80,7 +80,8 @@ def _beside(measure: Measured, shown: Sequence[Fit | None]) -> Spec:
 
 
 def _score(fit: Fit) -> str:
-    return f"r² = {fit.r2:.2f}" + (", reversed" if (fit.r or 0) < 0 else "")
+    score = f"r² = {fit.r2:.2f}" + (", reversed" if (fit.r or 0) < 0 else "")
+    return score.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _place(point: Point, measure: Measured) -> tuple[str, str, str]:
@@ -90,7 +91,7 @@ def _place(point: Point, measure: Measured) -> tuple[str, str, str]:
         level if isinstance(point.levels[name], str) else f"{measure.factors[name]}: {level}"
         for name, level in list(point.words.items())[2:]
     )
-    return first or "Everyone", second, ", ".join(panel)
+    return first or "Everyone", second, " · ".join(panel)
 
 
 def _in_order(measure: Measured, factor: int) -> tuple[list[Point], bool]:
@@ -117,14 +118,14 @@ def _plot(measure: Measured, fit: Fit | None, width: int, height: int) -> Spec:
         rows.append(row)
 
     on_scale = not fit or fit.unit == ANSWER
-    scale: Spec = {"domain": measure.span} if on_scale else {"zero": False}
+    scale: Spec = {"domain": measure.span} if on_scale else {"zero": False, "padding": 10}
     if fit and not on_scale and fit.r2 is None:
         # Left to itself, the axis would blow timing jitter up into a pattern.
         known = [y for p in measure.points if (y := p.predictions.get(fit.model)) is not None]
         scale = {"domain": [min(known) - 1, max(known) + 1], "nice": True}
     people = "Mean answer" if measure.kind == "mean" else "Share of people (%)"
     label = UNITS.get(fit.unit or "", f"Model's value ({fit.unit})") if fit else people
-    encoding = {
+    encoding: Spec = {
         "x": names("x", [str(r["x"]) for r in rows], titles[0], axis={"labelExpr": LINES}),
         "color": {"value": PALETTE[1 if fit else 0]},
     }
@@ -137,7 +138,11 @@ def _plot(measure: Measured, fit: Fit | None, width: int, height: int) -> Spec:
     shape = {"shape": encoding.pop("shape")} if titles[1] else {}
     y_axis = {"y": quantity("y", label, **scale)}
     layers: list[Spec] = [{"mark": "point", "encoding": y_axis | shape}]
-    if numeric:
+    if on_scale and not numeric:
+        base = {"y2": {"datum": max(measure.span[0], 0)}}
+        layers.insert(0, {"mark": {"type": "bar", "opacity": 0.25}, "encoding": y_axis | base})
+        encoding["x"]["scale"] |= {"paddingInner": 0.35, "paddingOuter": 0.25}
+    else:
         line = {"type": "line", "strokeDash": [5, 3] if fit else [1, 0]}
         layers.insert(0, {"mark": line, "encoding": y_axis})
     if not fit:
@@ -165,7 +170,7 @@ def _categories(measure: Measured, fits: Sequence[Fit]) -> Spec:
     """A panel of bars for each condition, with each model named beside the answer it gives."""
     by_cell: dict[str, list[Point]] = {}
     for point in measure.points:
-        by_cell.setdefault(", ".join(point.words.values()) or "Everyone", []).append(point)
+        by_cell.setdefault(" · ".join(point.words.values()) or "Everyone", []).append(point)
     panels = []
     for cell, points in by_cell.items():
         rows = []
@@ -173,7 +178,7 @@ def _categories(measure: Measured, fits: Sequence[Fit]) -> Spec:
             givers = [fit.label for fit in fits if point.predictions.get(fit.model, 0) >= 50]
             own = bool(fits) and givers[:1] == [fits[0].label]
             row = {
-                "answer": wrapped(measure.categories[point.category or ""], 28),
+                "answer": wrapped(point.category_label or "", 28),
                 "mean": point.mean,
                 "share": "" if point.mean is None else f"{point.mean:.0f}%",
                 "published": point.published,
@@ -215,17 +220,16 @@ def _categories(measure: Measured, fits: Sequence[Fit]) -> Spec:
 
 def _scatters(measure: Measured, fits: Sequence[Fit]) -> Spec:
     across = 2 if len(fits) < 3 else 4 if len(fits) in (4, 7, 8) else 3
-    ends = [end for p in measure.points if p.n for end in (p.mean, *_bounds(p, measure).values())]
+    points = [p for p in measure.points if p.n and is_compared(measure.kind, p.category)]
+    ends = [end for p in points for end in (p.mean, *_bounds(p, measure).values())]
     span = [min(known := [end for end in ends if end is not None]), max(known)]
     people = "People's mean" if measure.kind == "mean" else "Share of people (%)"
     plots = []
     for fit in fits:
         rows = [
             {"x": point.predictions[fit.model], "y": point.mean} | _bounds(point, measure)
-            for point in measure.points
-            if point.n
-            and fit.model in point.predictions
-            and is_compared(measure.kind, point.category)
+            for point in points
+            if fit.model in point.predictions
         ]
         label = UNITS.get(fit.unit or "", f"Model's value ({fit.unit})")
         label = "Predicted share (%)" if fit.agreement is not None else label
