@@ -1,30 +1,24 @@
 """Reading a run's answers into arrays, fetching only the people who changed since last time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from sqlalchemy import Connection
 
-from causelab.app.analysis.planned import of_measure
-from causelab.app.analysis.stats.result import Floats
-from causelab.app.analysis.variables import Answers, Predictions, Variable, variables_of
+from causelab.app.analysis.stats.result import Floats, Ints
+from causelab.app.analysis.variables import NONE, Answers, Predictions, Variable, variables_of
 from causelab.app.store import results, runs
 from causelab.app.store.database import Database
 from causelab.app.store.runs import Run
 from causelab.app.store.tables import Source
+from causelab.app.studies.format import Study
 
 BATCH = 500
-# A row of a person's table: these columns, then each model's prediction, category and belief.
-PERSON, ASKING, NUMBER, CATEGORY, PREDICTIONS = range(5)
-
-ByQuestion = dict[str, list[Any]]
-Given = dict[int, dict[tuple[int, str], ByQuestion]]
-"""Each answer's number and category, by person, then step and trial."""
-Made = dict[tuple[int, int, str], ByQuestion]
-"""Each score's prediction, category and belief, by person, step and model."""
+# A row for one answer: these columns, then a triple for the person and one for each model.
+PERSON, STEP, TRIAL, QUESTION, TRIPLES = range(5)
+NUMBER, CATEGORY, BELIEF = range(3)
 
 
 @dataclass(frozen=True)
@@ -46,74 +40,83 @@ class Reader:
     def __init__(self, database: Database, run_id: int, source: Source) -> None:
         self.database, self.run_id, self.source = database, run_id, source
         self._revisions: dict[int, int] = {}
-        self._tables: dict[int, dict[str, Floats]] = {}
+        self._tables: dict[int, Floats] = {}
         self._units: dict[tuple[str, str], str] = {}
+        # The tables hold numbers alone, so each trial, question and category is given one.
+        self._numbers: dict[Any, int] = defaultdict(lambda: len(self._numbers), {None: 0})
 
     def read(self) -> Reading:
         """The data as they stand."""
         with self.database.read() as connection:
             run = runs.by_id(connection, self.run_id)
-            variables = variables_of(run.design)
             everyone = results.people(connection, run.id, self.source)
             counted = [
                 p for p in everyone if p.state in ("finished", "working") and p.exclusion is None
             ]
             changed = [p for p in counted if self._revisions.get(p.id) != p.revision]
             for start in range(0, len(changed), BATCH):
-                self._fetch(connection, variables, changed[start : start + BATCH])
+                self._fetch(connection, run.study, changed[start : start + BATCH])
         self._revisions = {p.id: p.revision for p in counted}
-        self._tables = {p.id: self._tables[p.id] for p in counted}
+        self._tables = {who: self._tables[who] for who in self._revisions}
+        table = np.concatenate([_table([], run.study), *self._tables.values()])
+        answers = {n: self._answers(table, each) for n, each in variables_of(run.design).items()}
         finished = Counter(p.group for p in counted if p.state == "finished")
-        answers = {name: self._answers(variable) for name, variable in variables.items()}
         working, left_out = len(counted) - finished.total(), len(everyone) - len(counted)
         return Reading(run, self.source, finished, working, left_out, answers)
 
-    def _fetch(
-        self, connection: Connection, variables: Mapping[str, Variable], people: results.Rows
-    ) -> None:
-        measures = [variable.measure for variable in variables.values()]
-        questions = {name for m in measures for name in (m.question, m.minus) if name}
-        ids = [person.id for person in people]
-        given: Given = defaultdict(lambda: defaultdict(dict))
-        made: Made = defaultdict(dict)
-        for who, step, trial, question, *answer in results.answers(connection, ids, questions):
-            given[who][step, trial][question] = answer
-        for who, step, question, model, unit, *score in results.scores(connection, ids, questions):
-            made[who, step, model][question] = score
+    def _fetch(self, connection: Connection, study: Study, people: results.Rows) -> None:
+        questions = {name for m in study.measures for name in (m.question, m.minus) if name}
+        cells = {person.id: (person.group, person.variant) for person in people}
+        starts = {model: TRIPLES + 3 * n for n, model in enumerate(study.models, 1)}
+        rows: dict[int, dict[tuple[int, str], list[Any]]] = {who: {} for who in cells}
+        numbered, unscored = self._numbers, [None, 0, None] * len(study.models)
+        given, made = (of(connection, cells, questions) for of in (results.answers, results.scores))
+        for who, step, trial, question, number, category in given:
+            place = who, step, numbered[*cells[who], trial], numbered[question]
+            rows[who][step, question] = [*place, number, numbered[category], None, *unscored]
+        for who, step, question, model, unit, value, category, belief in made:
+            start = starts[model]
+            rows[who][step, question][start : start + 3] = value, numbered[category], belief
             self._units[model, question] = unit
-        for person in people:
-            self._tables[person.id] = {
-                name: _table(variable, person, given, made) for name, variable in variables.items()
-            }
+        for who, own in rows.items():
+            self._tables[who] = _table([own[key] for key in sorted(own)], study)
 
-    def _answers(self, variable: Variable) -> Answers:
-        name, question = variable.measure.name, variable.measure.question
-        empty = np.empty((0, PREDICTIONS + 3 * len(variable.models)))
-        columns = np.concatenate([empty, *(tables[name] for tables in self._tables.values())]).T
-        person, asking, category = columns[[PERSON, ASKING, CATEGORY]].astype(np.int64)
-        by_model = columns[PREDICTIONS:].reshape(len(variable.models), 3, len(person))
+    def _answers(self, table: Floats, variable: Variable) -> Answers:
+        measure, models = variable.measure, variable.design.study.models
+        asking = np.array([variable.position.get(name, NONE) for name in self._numbers])
+        category = np.array([variable.code(name) for name in self._numbers])
+        table = table[asking[_whole(table[:, TRIAL])] != NONE]
+        rows = table[table[:, QUESTION] == self._numbers.get(measure.question, NONE)]
+        kinds = category[_whole(_triples(rows)[:, :, CATEGORY])]
+        triples = _triples(rows)
+        if measure.minus:
+            others = table[table[:, QUESTION] == self._numbers.get(measure.minus, NONE)]
+            triples = triples - _triples(_of_same_steps(rows, others))
         predictions = {
-            model: Predictions(value, kind.astype(np.int64), belief, self._units[model, question])
-            for model, (value, kind, belief) in zip(variable.models, by_model, strict=True)
-            if (model, question) in self._units
+            model: Predictions(triples[:, n, NUMBER], kinds[:, n], triples[:, n, BELIEF], unit)
+            for n, model in enumerate(models, 1)
+            if (unit := self._units.get((model, measure.question)))
         }
-        return Answers(variable, person, asking, columns[NUMBER], category, predictions)
+        places = _whole(rows[:, PERSON]), asking[_whole(rows[:, TRIAL])]
+        return Answers(variable, *places, triples[:, 0, NUMBER], kinds[:, 0], predictions)
 
 
-def _table(variable: Variable, person: Any, given: Given, made: Made) -> Floats:
-    measure, rows, (who, group, variant) = variable.measure, [], person[:3]
+def _table(rows: list[list[Any]], study: Study) -> Floats:
+    return np.array(rows, float).reshape(len(rows), TRIPLES + 3 * (1 + len(study.models)))
 
-    def number(of: ByQuestion, column: int) -> float:
-        return of_measure(measure, {question: row[column] for question, row in of.items()})
 
-    def category(of: ByQuestion) -> int:
-        return variable.code(of[measure.question][1] if measure.question in of else None)
+def _triples(rows: Floats) -> Floats:
+    return rows[:, TRIPLES:].reshape(len(rows), (rows.shape[1] - TRIPLES) // 3, 3)
 
-    for (step, trial), answer in given[who].items():
-        asking = variable.position.get((group, variant, trial))
-        if asking is not None and measure.question in answer:
-            row = [who, asking, number(answer, 0), category(answer)]
-            for score in (made[who, step, model] for model in variable.models):
-                row += number(score, 0), category(score), number(score, 2)
-            rows.append(row)
-    return np.array(sorted(rows)).reshape(-1, PREDICTIONS + 3 * len(variable.models))
+
+def _whole(numbers: Floats) -> Ints:
+    return numbers.astype(np.int64)
+
+
+def _of_same_steps(rows: Floats, others: Floats) -> Floats:
+    """For each row, the other of the same person and step, or NaN."""
+    own, other = (_whole(each[:, PERSON]) << 16 | _whole(each[:, STEP]) for each in (rows, others))
+    _, here, there = np.intersect1d(own, other, return_indices=True)
+    matched = np.full_like(rows, np.nan)
+    matched[here] = others[there]
+    return matched

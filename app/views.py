@@ -1,8 +1,9 @@
 """The heavy halves of the results and power pages. They run in a helper process."""
 
+import importlib
 import json
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from causelab.app.charts import power as power_charts
 from causelab.app.charts.render import Format, render
@@ -49,8 +50,7 @@ def results_view(
         raise NotFound(unknown("measure", measure, by_name))
     chosen = by_name.get(measure or next(iter(by_name), ""))
     specs = figures_of_measure(report, chosen) if chosen else {}
-    # Even with nothing to draw, start the renderer, so that the first answer need not wait for it.
-    _rendered(json.dumps({"mark": "point"}), "svg")
+    _warm_up()
     main = "models" if every_model and "models" in specs else "conditions"
     drawn = {k: _rendered(json.dumps(specs[k]), "svg") for k in (main, "scatter") if k in specs}
     return ResultsView(report, chosen, list(specs), drawn)
@@ -86,6 +86,13 @@ def _reader(subject: Subject) -> Reader:
 
 
 _database = lru_cache(maxsize=1)(Database)
+
+
+@cache
+def _warm_up() -> None:
+    """Load what is slow to load, even with no data yet, so that the first answer need not wait."""
+    importlib.import_module("scipy.optimize")
+    render({"mark": "point"}, "svg")
 
 
 @lru_cache(maxsize=64)

@@ -109,7 +109,9 @@ def save_p95(server: Server, get: Get, run: Run, seconds: int) -> dict[str, floa
         "open dashboard": lambda: [
             get(f"/runs/{run.slug}/{p}") for p in ("revision", "?source=live")
         ],
-        "power analysis": lambda: get(f"/runs/{run.slug}/power?origin=chain&sd={next(noises)}"),
+        "power analysis": lambda: get(
+            f"/runs/{run.slug}/power?origin=chain&studies=50&sd={next(noises)}"
+        ),
     }
     taken: dict[str, list[float]] = {name: [] for name in company}
     for name in [*company] * 3:

@@ -4,6 +4,7 @@ import json
 import re
 from functools import partial
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -153,3 +154,26 @@ def test_an_answer_is_uncoded_until_its_raters_agree(lite):
     assert coded() == (1, [])
     coding.adjudicate(lite, selection, key, "three", "lure")
     assert coded() == (0, [100])
+
+
+def test_a_measure_with_minus_subtracts_the_same_trials_answer_and_prediction(lite):
+    run = open_run(lite, "pond-attribution")
+    simulate(lite, run, 2, seed=0)
+    measure = run.study.measures[0]
+    with lite.single() as connection:
+        ids = [person.id for person in results.people(connection, run.id, "simulated")]
+
+        def column(query, question, name):
+            rows = sorted(query(connection, ids, [question]), key=lambda row: row[:2])
+            return np.array([getattr(row, name) for row in rows])
+
+        given, made = (
+            column(query, measure.question, name) - column(query, measure.minus, name)
+            for query, name in [(results.answers, "number"), (results.scores, "prediction")]
+        )
+    answers = Reader(lite, run.id, "simulated").read().answers[measure.name]
+    assert len(given) == 16
+    assert (answers.number, answers.predictions["chain"].value) == (
+        pytest.approx(given),
+        pytest.approx(made),
+    )

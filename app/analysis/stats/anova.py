@@ -5,7 +5,8 @@ from itertools import combinations
 from math import prod
 
 import numpy as np
-from scipy import linalg, special
+import scipy
+from scipy import special
 
 from causelab.app.analysis.stats.result import EffectSize, Floats, Ints, Mask, Result, TooFewData
 
@@ -107,7 +108,7 @@ def _contrast(shape: Mapping[str, int], effect: Collection[str]) -> Floats:
     """Orthonormal rows that compare the effect's factors and weigh the others' levels equally."""
     rows: Floats = np.ones((1, 1))
     for name, levels in shape.items():
-        basis = linalg.helmert(levels, full=True)
+        basis = scipy.linalg.helmert(levels, full=True)
         rows = np.kron(rows, basis[1:] if name in effect else basis[:1])
     return rows
 

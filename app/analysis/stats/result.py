@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import brentq
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -32,6 +31,8 @@ class EffectSize:
         return self._effect_at(1 - tail), self._effect_at(tail)
 
     def _effect_at(self, chance: float) -> float:
+        from scipy.optimize import brentq  # Slow to load, and few commands need it.
+
         low, high = self.limits
         if self.chance_below(low) <= chance:
             return low
