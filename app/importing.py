@@ -94,7 +94,7 @@ def _add(
     for position, step in enumerate(enrolment.plan):
         answers = [respondent.answers.get((step.id, question.id)) for question in step.questions]
         if any(answers):
-            records.add(connection, person.id, position, Record(answers=answers))
+            records.add(connection, person.token_hash, position, Record(answers=answers))
     finished = replace(person, state="finished", ended_at=now())
     participants.change(connection, run.id, [person], [finished])
 

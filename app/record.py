@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from causelab.app.enrol import digest
@@ -23,18 +24,25 @@ class UnknownToken(NotFound):
         super().__init__("Nobody has joined a study with this token.")
 
 
+@lru_cache(maxsize=512)
+def _plan_of(database: Database, token_hash: str) -> Plan:
+    """A plan never changes, so one read serves all of a person's records."""
+    with database.single() as connection:
+        known, plan = participants.plan_by_token(connection, token_hash)
+    if plan is None:
+        raise Gone if known else UnknownToken
+    return plan
+
+
 def save_record(database: Database, token: str, step: int, record: Record) -> None:
     """Check a record against the person's plan and commit it. It is safe to repeat."""
+    token_hash = digest(token)
+    plan = _plan_of(database, token_hash)
+    if step not in range(len(plan)):
+        raise Refusal(f"The plan's steps are numbered 0 to {len(plan) - 1}.")
+    check_record(plan[step], record)
     with database.single() as connection:
-        if not (found := participants.plan_by_token(connection, digest(token))):
-            raise UnknownToken
-        person_id, plan = found
-        if plan is None:
-            raise Gone
-        if step not in range(len(plan)):
-            raise Refusal(f"The plan's steps are numbered 0 to {len(plan) - 1}.")
-        check_record(plan[step], record)
-        records.add(connection, person_id, step, record)
+        records.add(connection, token_hash, step, record)
 
 
 @dataclass(frozen=True)
@@ -78,8 +86,9 @@ def person_with(database: Database, token: str) -> Participant:
 
 def progress_of(database: Database, person: Participant) -> Progress:
     """Load a person's run, plan and records."""
+    if person.state == "withdrawn":
+        raise Gone
+    plan = _plan_of(database, person.token_hash)
     with database.single() as connection:
-        if not (plan := participants.plans_of(connection, [person.id]).get(person.id)):
-            raise Gone
         run = runs.by_id(connection, person.run_id)
         return Progress(person, run, plan, records.records_of(connection, person.id))

@@ -3,8 +3,12 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
+import orjson
+
+from causelab.app.studies.declared import Declared
 from causelab.app.studies.design import Design, Levels
 from causelab.app.studies.paradigms import paradigm_named
 from causelab.app.studies.paradigms.base import ANSWER, Seen
@@ -25,6 +29,11 @@ class Predicted:
     category: str | None
 
 
+@lru_cache(maxsize=1024)
+def _validated(declaration: type[Declared], table: bytes) -> Any:
+    return declaration.model_validate_json(table)
+
+
 def seen(plan: Plan, position: int, records: Mapping[int, Record]) -> Seen[Any]:
     """A trial and those it carries on from, as shown, or as planned where there is no record."""
     step, record = plan[position], records.get(position)
@@ -32,7 +41,7 @@ def seen(plan: Plan, position: int, records: Mapping[int, Record]) -> Seen[Any]:
     return Seen(
         as_shown(step.timeline, record.viewing if record else None),
         step.facts,
-        paradigm_named(step.paradigm).settings.model_validate(step.settings),
+        _validated(paradigm_named(step.paradigm).settings, orjson.dumps(step.settings)),
         [seen(plan, earlier, records) for earlier in step.given],
     )
 
@@ -43,7 +52,7 @@ def modelled(step: Step) -> tuple[list[Question], list[Any]]:
         return [], []
     questions = [question for question in step.questions if question.about is not None]
     about = paradigm_named(step.paradigm).about
-    return questions, [about.model_validate(question.about) for question in questions]
+    return questions, [_validated(about, orjson.dumps(question.about)) for question in questions]
 
 
 def predict(

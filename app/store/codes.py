@@ -130,7 +130,7 @@ def put(connection: Connection, key: Key, seat: Seat, rater: str, code: str) -> 
     """Set one seat's code, in a locked run, and mark the person as changed."""
     place = {"participant_id": key[0], "step": key[1], "question": key[2], "seat": seat}
     given = {"rater": rater, "code": code, "coded_at": now()}
-    added = upsert(connection, Codes).values(place | given)
+    added = upsert(connection.dialect.name, Codes).values(place | given)
     connection.execute(added.on_conflict_do_update(index_elements=list(place), set_=given))
     person = update(Participants).filter_by(id=key[0])
     connection.execute(person.values(revision=Participants.revision + 1))

@@ -153,13 +153,9 @@ def _sqlite(url: str) -> Engine:
     return engine
 
 
-def upsert(connection: Connection, table: type[Table]) -> postgresql.Insert | sqlite.Insert:
-    """An insert that has the `on_conflict_…` methods."""
-    return _upsert(connection.dialect.name, table)
-
-
 @cache
-def _upsert(dialect: str, table: type[Table]) -> postgresql.Insert | sqlite.Insert:
+def upsert(dialect: str, table: type[Table]) -> postgresql.Insert | sqlite.Insert:
+    """An insert that has the `on_conflict_…` methods."""
     return postgresql.insert(table) if dialect == "postgresql" else sqlite.insert(table)
 
 
@@ -170,7 +166,7 @@ def insert_new(connection: Connection, table: type[Table], row: dict[str, Any]) 
 
 @cache
 def _insert_new(dialect: str, table: type[Table]) -> Insert:
-    return _upsert(dialect, table).on_conflict_do_nothing().returning(text("1"))
+    return upsert(dialect, table).on_conflict_do_nothing().returning(text("1"))
 
 
 def insert_rows(connection: Connection, table: type[Table], rows: Sequence[Sequence[Any]]) -> None:

@@ -2,24 +2,30 @@
 
 import secrets
 from datetime import timedelta
+from functools import cache
 
-from sqlalchemy import Connection, case, delete, select
+from sqlalchemy import Connection, Insert, bindparam, case, delete, select
 
-from causelab.app.store.database import upsert
+from causelab.app.store.database import insert_new, upsert
 from causelab.app.store.tables import Secrets, Throttles, now
 
 
 def secret(connection: Connection, name: str) -> str:
     """A random key, made on first use."""
-    made = upsert(connection, Secrets).values(name=name, value=secrets.token_hex(32))
-    connection.execute(made.on_conflict_do_nothing())
+    insert_new(connection, Secrets, {"name": name, "value": secrets.token_hex(32)})
     return connection.execute(select(Secrets.value).where(Secrets.name == name)).scalar_one()
 
 
 def count_attempt(connection: Connection, key: str, window: timedelta) -> int:
     """Count an attempt, and return how many the current window holds."""
-    over = Throttles.resets_at <= now()
-    first = upsert(connection, Throttles).values(key=key, attempts=1, resets_at=now() + window)
+    first = {"key": key, "attempts": 1, "resets_at": now() + window, "now": now()}
+    attempts: int = connection.execute(_counting(connection.dialect.name), first).scalar_one()
+    return attempts
+
+
+@cache
+def _counting(dialect: str) -> Insert:
+    first, over = upsert(dialect, Throttles), Throttles.resets_at <= bindparam("now")
     counted = first.on_conflict_do_update(
         index_elements=[Throttles.key],
         set_={
@@ -27,7 +33,7 @@ def count_attempt(connection: Connection, key: str, window: timedelta) -> int:
             "resets_at": case((over, first.excluded.resets_at), else_=Throttles.resets_at),
         },
     )
-    return connection.execute(counted.returning(Throttles.attempts)).scalar_one()
+    return counted.returning(Throttles.attempts)
 
 
 def forget_attempts(connection: Connection, key: str | None = None) -> None:

@@ -20,6 +20,7 @@ class Participant(Standing):
 
     id: int
     reference: str
+    token_hash: str
     run_id: int
     seed: int
     flags: str
@@ -132,10 +133,10 @@ def plans_of(connection: Connection, ids: Collection[int]) -> dict[int, StoredPl
     return {who: StoredPlan(steps) for who, steps in connection.execute(_PLANS, {"ids": list(ids)})}
 
 
-def plan_by_token(connection: Connection, token_hash: str) -> tuple[int, StoredPlan | None] | None:
-    """The id and plan of the person who holds a token."""
+def plan_by_token(connection: Connection, token_hash: str) -> tuple[bool, StoredPlan | None]:
+    """Whether anyone holds a token, and their plan unless it was erased."""
     row = connection.execute(_PLAN_BY_TOKEN, {"hash": token_hash}).first()
-    return (row.id, StoredPlan(row.steps) if row.steps else None) if row else None
+    return row is not None, StoredPlan(row.steps) if row and row.steps else None
 
 
 def silent(connection: Connection, run_id: int, minutes: float) -> list[Participant]:

@@ -3,11 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
     BigInteger,
     Connection,
+    Insert,
+    Integer,
+    Text,
     bindparam,
     delete,
     insert,
@@ -19,8 +23,17 @@ from sqlalchemy import (
 from sqlalchemy.exc import IntegrityError
 
 from causelab.app.errors import Conflict, Gone
-from causelab.app.store.database import insert_new, insert_rows
-from causelab.app.store.tables import DERIVED, Codes, Participants, Records, Table, Trials, now
+from causelab.app.store.database import insert_rows, upsert
+from causelab.app.store.tables import (
+    DERIVED,
+    Codes,
+    Moment,
+    Participants,
+    Records,
+    Table,
+    Trials,
+    now,
+)
 from causelab.app.studies.records import Record
 
 Key = tuple[int, int]
@@ -28,6 +41,7 @@ Key = tuple[int, int]
 Rows = Mapping[type[Table], Sequence[Sequence[Any]]]
 
 _KEY = tuple_(Records.participant_id, Records.step)
+_WITH_TOKEN = Participants.token_hash == bindparam("hash")
 _OF_PEOPLE = Records.participant_id.in_(bindparam("ids", expanding=True))
 _BODIES = select(Records.participant_id, Records.step, Records.body).where(_OF_PEOPLE)
 _FLAGS = select(Trials.participant_id, Trials.step, Trials.flags).where(
@@ -35,17 +49,26 @@ _FLAGS = select(Trials.participant_id, Trials.step, Trials.flags).where(
 )
 
 
-def add(connection: Connection, participant_id: int, step: int, record: Record) -> None:
+@cache
+def _adding(dialect: str) -> Insert:
+    received = bindparam("received", type_=Moment)
+    given = bindparam("number", type_=Integer), bindparam("text", type_=Text), received, received
+    row = select(Participants.id, *given).where(_WITH_TOKEN)
+    adding = upsert(dialect, Records).from_select(Records.__table__.columns.keys(), row)
+    return adding.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+
+
+def add(connection: Connection, token_hash: str, step: int, record: Record) -> None:
     """Store a record in one statement. A repeat changes nothing, and a different one is refused."""
-    body, received = record.model_dump_json(exclude_defaults=True), now()
-    key = {"participant_id": participant_id, "step": step}
-    row = key | {"body": body, "received_at": received, "due": received}
+    body = record.model_dump_json(exclude_defaults=True)
+    row = {"hash": token_hash, "number": step, "text": body, "received": now()}
     try:
-        if insert_new(connection, Records, row):
+        if connection.execute(_adding(connection.dialect.name), row).rowcount:
             return
     except IntegrityError:
         raise Gone from None
-    if connection.scalar(select(Records.body).filter_by(**key)) != body:
+    stored = select(Records.body).join(Participants, Participants.id == Records.participant_id)
+    if connection.scalar(stored.where(_WITH_TOKEN, Records.step == step), row) != body:
         raise Conflict(f"Step {step} already has another record, which stands.")
 
 

@@ -87,7 +87,12 @@ def listed(connection: Connection, study: str | None = None) -> list[Run]:
 
 def add(connection: Connection, **columns: Any) -> Run | None:
     """Add a run, unless its slug is taken."""
-    added = upsert(connection, Runs).values(columns).on_conflict_do_nothing().returning(Runs.id)
+    added = (
+        upsert(connection.dialect.name, Runs)
+        .values(columns)
+        .on_conflict_do_nothing()
+        .returning(Runs.id)
+    )
     run_id = connection.scalar(added)
     return by_id(connection, run_id) if run_id else None
 
@@ -125,7 +130,7 @@ def has_people(
 
 def count_departure(connection: Connection, run_id: int, ending: str) -> None:
     """Count someone who left before they had a place."""
-    first = upsert(connection, Arrivals).values(run_id=run_id, ending=ending, people=1)
+    first = upsert(connection.dialect.name, Arrivals).values(run_id=run_id, ending=ending, people=1)
     connection.execute(
         first.on_conflict_do_update(
             index_elements=[Arrivals.run_id, Arrivals.ending], set_={"people": Arrivals.people + 1}

@@ -8,7 +8,7 @@ from causelab.app.errors import Refusal
 from causelab.app.studies.declared import Declared
 from causelab.app.studies.plan import Step
 from causelab.app.studies.questions import Percent, Value
-from causelab.app.studies.timeline import Timeline
+from causelab.app.studies.timeline import Event, Timeline
 
 LONGEST_ANSWER = 10_000
 MOST_PRESSES = 2000
@@ -132,8 +132,8 @@ def as_shown(timeline: Timeline, viewing: Viewing | None) -> Timeline:
     if viewing is None:
         return timeline
     events = [
-        event.model_copy(update={"time": time, "anchor": None})
+        Event(**vars(event) | {"time": time, "anchor": None})
         for event, time in zip(timeline.events, viewing.shown, strict=True)
         if time is not None
     ]
-    return timeline.model_copy(update={"events": events, "duration": viewing.ended})
+    return Timeline(**vars(timeline) | {"events": events, "duration": viewing.ended})

@@ -14,20 +14,10 @@ from causelab.app.store import guards
 from causelab.app.store.database import Database
 from causelab.app.web import admin, participant
 from causelab.app.web.problems import handle_problems
+from causelab.app.web.replies import QuickJSON, compress_replies, with_security_headers
 
 ROOT = Path(__file__).parents[2]
 LARGEST_BODY = 1_000_000
-HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
-    # These two also sharpen the browser's clock, from 100 to 5 microseconds in Chromium.
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Cross-Origin-Embedder-Policy": "require-corp",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
 
 
 def create_app(settings: Settings | None = None) -> Flask:
@@ -44,10 +34,9 @@ def create_app(settings: Settings | None = None) -> Flask:
         app.secret_key = guards.secret(connection, "cookies")
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_BODY, SEND_FILE_MAX_AGE_DEFAULT=365 * 24 * 3600)
     app.extensions.update(database=database, settings=settings)
-    app.json.sort_keys = False  # type: ignore[attr-defined]
-    Compress(app)
+    app.json = QuickJSON(app)
+    compress_replies(app)
     handle_problems(app)
-    app.after_request(_secure)
     app.register_blueprint(participant.blueprint)
     admin.install(app)
 
@@ -56,8 +45,10 @@ def create_app(settings: Settings | None = None) -> Flask:
         database.ping()
         return {"ok": True}
 
+    served = with_security_headers(app.wsgi_app)
     if settings.public_url:
-        app.wsgi_app = _as_seen_from(settings.public_url, app.wsgi_app)  # type: ignore[assignment]
+        served = _as_seen_from(settings.public_url, served)
+    app.wsgi_app = served  # type: ignore[assignment]
     return app
 
 
@@ -65,14 +56,6 @@ def _fingerprint(folder: Path) -> str:
     """One hash for all static files, so that a page never mixes the modules of two versions."""
     files = sorted(path for path in folder.rglob("*") if path.is_file())
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
-
-
-def _secure(response: Response) -> Response:
-    response.headers.extend(HEADERS)
-    response.headers.setdefault("Cache-Control", "no-store")
-    if request.is_secure:
-        response.headers["Strict-Transport-Security"] = "max-age=31536000"
-    return response
 
 
 def _as_seen_from(public_url: str, app: WSGIApplication) -> WSGIApplication:

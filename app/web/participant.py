@@ -59,7 +59,7 @@ def _entrance(slug: str) -> tuple[Run, Origin, str | None]:
 
 def _ending(run: Run, recruiter: str | None, ending: Ending, code: str | None = None) -> Json:
     leads_to = recruiters_of(run.recruiters)[recruiter].exit(ending, code) if recruiter else Exit()
-    return {"ending": ending, "exit": asdict(leads_to)}
+    return {"ending": ending, "exit": leads_to}
 
 
 def _turn_away(run: Run, origin: Origin, ending: Ending) -> Json:
@@ -140,7 +140,7 @@ def ending() -> Json:
 @blueprint.get("/api/debrief")
 def explain() -> Json:
     """The explanation, with the person's answers beside the model's."""
-    return asdict(debrief(progress_of(database(), person_with(database(), _token()))))
+    return vars(debrief(progress_of(database(), person_with(database(), _token()))))
 
 
 @blueprint.post("/api/withdraw")
