@@ -6,8 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Flask, Response, request
-from flask_compress import Compress
+from flask import Flask
 
 from causelab.app.settings import Settings
 from causelab.app.store import guards

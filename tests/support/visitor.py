@@ -18,7 +18,7 @@ def through_client(app):
     client = app.test_client()
 
     def send(method, path, body=None, headers=None):
-        reply = client.open(path, method=method, json=body, headers=headers)
+        reply = client.open(path, method=method, data=json.dumps(body), headers=headers)
         return reply.status_code, reply.json
 
     return send
