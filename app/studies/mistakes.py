@@ -14,11 +14,12 @@ from causelab.app.studies.allowance import TABLE, spend
 
 Place = tuple[str | int, ...]
 T = TypeVar("T", bound=BaseModel)
-MOST_SHOWN = 20
+MOST_GATHERED = 100
 _MENDS = {
     "string_type": "write it as text, in quotes",
     "int_type": "write a whole number",
     "int_parsing": "write a whole number",
+    "int_parsing_size": "write a smaller whole number",
     "int_from_float": "write a whole number",
     "float_type": "write a number, such as 0.5",
     "float_parsing": "write a number, such as 0.5, with no unit",
@@ -27,9 +28,9 @@ _MENDS = {
     "bool_parsing": "write true or false",
     "list_type": "write a list, in [square brackets]",
     "tuple_type": "write a list, in [square brackets]",
-    "dict_type": "write a table, such as { key = value }",
-    "model_type": "write a table, such as { key = value }",
-    "model_attributes_type": "write a table, such as { key = value }",
+    "dict_type": "write a table, such as {{ key = value }}",
+    "model_type": "write a table, such as {{ key = value }}",
+    "model_attributes_type": "write a table, such as {{ key = value }}",
     "greater_than": "make it more than {gt}",
     "greater_than_equal": "make it {ge} or more",
     "less_than": "make it less than {lt}",
@@ -56,10 +57,17 @@ class Mistake:
     line: int | None = None
     values: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
     """What the placeholders stood for there, by which a faulty value is traced to its line."""
+    condition: str = field(default="", compare=False)
+    """A condition that has it, unless all do."""
+
+    @property
+    def path(self) -> str:
+        """Its place as people write it, counting from 1: `steps[2].text`."""
+        keys = (f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in self.place)
+        return "".join(keys).lstrip(".")
 
     def __str__(self) -> str:
-        path = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in self.place)
-        where = ", ".join(filter(None, [self.line and f"line {self.line}", path.lstrip(".")]))
+        where = ", ".join(filter(None, [f"line {self.line}" if self.line else "", self.path]))
         return f"{where}: {self.message}" if where else self.message
 
 
@@ -68,7 +76,7 @@ class StudyError(Refusal):
 
     def __init__(self, *mistakes: Mistake) -> None:
         super().__init__(*mistakes)
-        self.mistakes = mistakes[:MOST_SHOWN]
+        self.mistakes = mistakes
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.mistakes))
@@ -115,7 +123,7 @@ def validated(model: type[T], data: object) -> T:
         return model.model_validate(data)
     except ValidationError as invalid:
         mistakes: dict[object, Mistake] = {}
-        for error in invalid.errors()[: 5 * MOST_SHOWN]:
+        for error in invalid.errors()[:MOST_GATHERED]:
             mistake = _explained(error, model, data)
             # A value that fits no member of a union fails once for each: keep the first.
             mistakes.setdefault(mistake if error["type"] == "missing" else mistake.place, mistake)
@@ -159,8 +167,7 @@ def _message(error: ErrorDetails, keys: list[str]) -> str:
             return f"it is {_described(found)}; {next(mends, 'match ' + context['pattern'])}"
         case kind if kind in _MENDS:
             limits = {name: _described(limit) for name, limit in context.items()}
-            mend = _MENDS[kind].format_map(limits) if limits else _MENDS[kind]
-            return f"it is {_described(found)}; {mend}"
+            return f"it is {_described(found)}; {_MENDS[kind].format_map(limits)}"
     return error["msg"].removeprefix("Value error, ")
 
 

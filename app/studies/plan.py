@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from causelab.app.errors import Refusal
 from causelab.app.studies.design import PRESENTATION, Design, Levels
-from causelab.app.studies.mistakes import at, unknown
+from causelab.app.studies.mistakes import at, filled_from, unknown
 from causelab.app.studies.paradigms import paradigm_named
 from causelab.app.studies.paradigms.base import Context, Stimulus
 from causelab.app.studies.placeholders import name_objects
@@ -79,7 +79,7 @@ def build_plan(design: Design, group: str, variant: int, seed: int) -> Plan:
     for scripted in in_order(script_for(design, group, variant), random):
         step = scripted.step
         fields: dict[str, Any] = {"html": as_html(step.text), "questions": step.questions}
-        with at(*scripted.place):
+        with filled_from(scripted.values), at(*scripted.place):
             if step.id in positions:
                 raise Refusal(f"two steps have the id '{step.id}'; put a placeholder in it")
             if isinstance(step, Page):

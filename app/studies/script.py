@@ -11,7 +11,7 @@ from typing import Any
 from causelab.app.errors import Refusal
 from causelab.app.studies.declared import Declared, matches
 from causelab.app.studies.design import Design, Levels
-from causelab.app.studies.mistakes import Place, at, unknown, validated
+from causelab.app.studies.mistakes import Place, at, filled_from, unknown, validated
 from causelab.app.studies.paradigms import paradigm_named
 from causelab.app.studies.placeholders import fill
 from causelab.app.studies.steps import STEPS, Block, Check, Conditional, Page, Trial
@@ -27,6 +27,7 @@ class Scripted:
     place: Place
     step: Page | Check | Trial
     levels: Levels
+    values: dict[str, Any]
     parameters: Declared | None = None
     settings: dict[str, Any] | None = None
 
@@ -77,12 +78,13 @@ class _Writer:
         script: Script = []
         for index, table in enumerate(tables):
             here = (*place, "steps", index)
-            with at(*here):
-                step = self.step(table, values)
-            if isinstance(step, Block):
-                script += self.block(step, fixed, values, here)
-            elif step:
-                script.append(self.scripted(step, values, here))
+            with filled_from(values):
+                with at(*here):
+                    step = self.step(table, values)
+                if isinstance(step, Block):
+                    script += self.block(step, fixed, values, here)
+                elif step:
+                    script.append(self.scripted(step, values, here))
         return script
 
     def values(self, fixed: dict[str, Any]) -> dict[str, Any]:
@@ -156,7 +158,7 @@ class _Writer:
         with at(*place):
             levels = self.levels(values)
         if not isinstance(step, Trial):
-            return Scripted(place, step, levels)
+            return Scripted(place, step, levels, values)
         with at(*place, "paradigm"):
             paradigm = paradigm_named(step.paradigm)
         with at(*place, "scene"):
@@ -168,4 +170,4 @@ class _Writer:
         with at("settings", step.paradigm):
             settings = fill(self.design.study.settings.get(step.paradigm, {}), values)
             validated(paradigm.settings, settings)
-        return Scripted(place, step, levels, parameters, settings)
+        return Scripted(place, step, levels, values, parameters, settings)

@@ -102,7 +102,7 @@ def test_the_file_sets_the_expected_correlation_and_the_priors():
         ("[3, 0, 5, 5, 5, 5, 0, 1]", "[3, 0, 5]", "scene.counts: .*at least 8"),
         ("[3, 0, 5, 5, 5, 5, 0, 1]", "[30, 0, 5, 5, 5, 5, 0, 1]", "total 51; use up to 48"),
         ("[3, 0, 5, 5, 5, 5, 0, 1]", "[3, -1, 5, 5, 5, 5, 0, 1]", r"scene.counts\[2\]"),
-        ("about = {}", "about = { graph = [3] }", r"about.graph\[1\]: .*or equal to 2"),
+        ("about = {}", "about = { graph = [3] }", r"about.graph\[1\]: .*2 or less"),
         ("log_odds = 2", "strength = [0, 1]", r"settings.samples.strength\[1\]"),
     ],
 )
