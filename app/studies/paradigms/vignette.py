@@ -34,8 +34,11 @@ class Sentence(Declared):
 
     text: str = Field(min_length=1, max_length=2000)
     """Its wording, in Markdown. It stays on screen for the answer."""
-    shot: str = "question"
-    """The stage's picture for it."""
+    shot: str = Field(
+        "question",
+        description="The stage's picture for it. "
+        + " ".join(f"For `{stage}`: {', '.join(SHOTS[stage].split())}." for stage in SHOTS),
+    )
     seconds: float = Field(6, ge=1, le=60)
     """How long it lasts, in seconds. Keep it equal across conditions."""
 
