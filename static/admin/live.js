@@ -71,12 +71,10 @@ export async function follow(revisionUrl, notice) {
     await new Promise((resolve) => setTimeout(resolve, wait));
     if (document.hidden) continue;
     try {
-      const start = performance.now();
       const { revision } = await (await get(revisionUrl)).json();
       if (String(revision) !== document.body.dataset.revision) await refresh();
       notice.hidden = true;
-      // A slow page rests for as long as it took, and so leaves the server to the participants.
-      wait = Math.min(Math.max(POLL_MS, performance.now() - start), RETRY_MS);
+      wait = POLL_MS;
     } catch (error) {
       notice.textContent =
         error instanceof SignedOut
