@@ -82,7 +82,9 @@ async function withdraw(/** @type {typeof show} */ onto) {
   showReference();
   keep({ withdrawn: true, outbox: {}, logs: {} });
   onto(heading("loading"));
-  await insist("POST", atApi("withdraw"));
+  await insist("POST", atApi("withdraw")).catch((refusal) => {
+    if (refusal.name !== "UnknownToken") throw refusal;
+  });
   return { ending: "withdrawn" };
 }
 

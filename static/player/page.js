@@ -42,7 +42,8 @@ let main = find("main");
 const showing =
   (onto) =>
   (...children) => {
-    onto.replaceChildren(make("div", {}, ...children));
+    onto.textContent = "";
+    onto.append(make("div", {}, ...children));
     if (!onto.isConnected) return;
     focusOn(find("h1"));
     scrollTo(0, 0);
@@ -63,7 +64,7 @@ export const heading = (/** @type {string} */ message) => make("h1", {}, say(mes
 
 export const reload = () => location.reload();
 
-/** The later clicks of a burst would land on the next screen's button. */
+// The later clicks of a burst would land on the next screen's button.
 addEventListener(
   "click",
   (event) => {

@@ -74,7 +74,7 @@ function field(/** @type {Question} */ question, /** @type {number} */ index) {
     async check() {
       const blank = !optional && !control.typed().trim();
       error.textContent = (await control.fault?.()) ?? (blank ? say("required") : "");
-      return error.textContent && input;
+      return error.textContent && (element.querySelector("fieldset fieldset input") ?? input);
     },
     answer() {
       const typed = wellFormed(control.typed());

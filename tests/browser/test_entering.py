@@ -9,13 +9,15 @@ from causelab.app.settings import Settings
 from causelab.app.store import runs
 from causelab.app.web import create_app
 from causelab.app.web.preview import preview_url
-from tests.support.server import eventually
+from tests.support.postgres import free_port
+from tests.support.server import Server, eventually
 
 PROLIFIC = Prolific(
     completed="DONE", no_consent="NO", incompatible_device="DEVICE", screened_out="FULL"
 )
 BLOCKED_STORAGE = "Object.defineProperty(window, 'localStorage', {get() { throw new Error() }})"
-OLD_BROWSER = "delete CanvasRenderingContext2D.prototype.roundRect"
+OLD_BROWSER = """delete CanvasRenderingContext2D.prototype.roundRect;
+delete Element.prototype.replaceChildren;"""
 
 
 @pytest.fixture
@@ -137,6 +139,18 @@ def test_a_preview_is_labelled_and_starts_afresh(link, person, server, row, nobo
     assert someone.join(url).reference != first
     assert row(someone).source == "preview"
     assert nobody_enrolled()
+
+
+def test_every_request_stays_under_a_path_prefix(link, person, server):
+    link()
+    someone, asked, port = person(), [], free_port()
+    public = f"http://127.0.0.1:{port}/lab"
+    prefixed = Server(server.database_url, CAUSELAB_PUBLIC_URL=public)
+    prefixed.port = port
+    someone.page.on("request", lambda request: asked.append(request.url))
+    with prefixed:
+        someone.join(f"{public}/s/{link.run.slug}").finish()
+    assert [url for url in asked if not url.startswith(f"{public}/")] == []
 
 
 def test_the_first_pond_trial_comes_in_under_48_kb_from_one_host(link, person, server):

@@ -61,7 +61,8 @@ def test_any_text_arrives_whole_and_paste_and_scripts_are_flagged(asked, answers
     page.locator("textarea").evaluate(
         """(box, text) => {
           box.value = `${text}\\ud83d\\0${"x".repeat(20_000)}`;
-          for (const type of ["paste", "input"]) box.dispatchEvent(new Event(type, {bubbles: true}));
+          box.dispatchEvent(new Event("paste", {bubbles: true}));
+          box.dispatchEvent(new Event("input", {bubbles: true}));
         }""",
         text,
     )
