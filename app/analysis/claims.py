@@ -77,8 +77,9 @@ class Claim:
 
     def fewest_people(self, sample: Sample) -> int:
         """The number of people in the test's emptiest cell."""
-        seen = np.unique(sample.person * len(self.cells) + self.cell[sample.asking])
-        return int(np.bincount(seen % len(self.cells), minlength=len(self.cells)).min())
+        seen = np.zeros((sample.person.max(initial=0) + 1, len(self.cells)), bool)
+        seen[sample.person, self.cell[sample.asking]] = True
+        return int(seen.sum(axis=0).min())
 
     def run(self, sample: Sample) -> Result:
         """The test that decides the claim."""

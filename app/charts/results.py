@@ -148,6 +148,7 @@ def _plot(measure: Measured, fit: Fit | None, width: int, height: int) -> Spec:
     if not fit:
         bounds = {"y": quantity("low", label, **scale), "y2": {"field": "high"}}
         layers.insert(0, {"mark": {"type": "rule", "strokeWidth": 1.5}, "encoding": bounds})
+    if not fit and any(point.published is not None for point in points):
         reported = {"y": quantity("published", label, **scale), "color": {"value": "white"}}
         layers.append({"mark": PUBLISHED | {"xOffset": 10}, "encoding": reported})
     return {

@@ -1,6 +1,7 @@
 """Type III analysis of variance: between people, within them, and mixed."""
 
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from itertools import combinations
 from math import prod
 
@@ -106,10 +107,15 @@ def _cells(factors: Factors, rows: int) -> tuple[Ints, dict[str, int]]:
 
 def _contrast(shape: Mapping[str, int], effect: Collection[str]) -> Floats:
     """Orthonormal rows that compare the effect's factors and weigh the others' levels equally."""
+    return _crossed(tuple((levels, name in effect) for name, levels in shape.items()))
+
+
+@lru_cache(maxsize=256)
+def _crossed(factors: tuple[tuple[int, bool], ...]) -> Floats:
     rows: Floats = np.ones((1, 1))
-    for name, levels in shape.items():
+    for levels, compared in factors:
         basis = scipy.linalg.helmert(levels, full=True)
-        rows = np.kron(rows, basis[1:] if name in effect else basis[:1])
+        rows = np.kron(rows, basis[1:] if compared else basis[:1])
     return rows
 
 
