@@ -1,5 +1,6 @@
 """The studies: their files, versions, previews and predictions, and the editor."""
 
+import zlib
 from io import BytesIO
 from typing import Any
 
@@ -104,7 +105,8 @@ def preview(study: str) -> ResponseReturnValue:
 @blueprint.route("/studies/<study>/copy", methods=["GET", "POST"])
 def copy(study: str) -> ResponseReturnValue:
     """Save a variation under a new id, and open it in the editor."""
-    version, error = _requested(study), None
+    version = _requested(study)
+    error: Refusal | None = None
     name = request.form.get("id", f"my-{study}").strip()
     if request.method == "POST":
         try:
@@ -133,8 +135,9 @@ def edit(study: str) -> ResponseReturnValue:
 @_takes_a_file
 def upload() -> str:
     """Open a file in the editor, not yet saved."""
-    name = request.files["file"].filename
-    return render_template("admin/study_editor.html", text=_sent_text(), filename=name)
+    text, name = _sent_text(), request.files["file"].filename
+    checksum = zlib.crc32(text.encode())
+    return render_template("admin/study_editor.html", text=text, filename=name, checksum=checksum)
 
 
 @blueprint.post("/editor/check")
