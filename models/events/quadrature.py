@@ -1,8 +1,8 @@
 """Gauss-Legendre integration over a box, on a grid that follows the integrand and checks itself.
 
-A rule resolves a Gaussian peak when the logarithm of the nodes' masses bends little from node to node: a
-second difference of b leaves a relative error near 2 exp(-2 pi^2 / b). Each axis is judged on its
-marginal. Until all pass, each sheds the range that holds no mass, and takes the nodes it needs.
+A rule resolves a peak when the logarithm of the nodes' masses bends little from node to node: for
+a Gaussian, a second difference of b leaves a relative error near 2 exp(-2 pi^2 / b). Each axis is
+judged on its marginal. Until all pass, each sheds its empty range and takes the nodes it needs.
 """
 
 import math
