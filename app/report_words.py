@@ -92,9 +92,9 @@ def fit_note(fit: Fit) -> str:
 
 def unused(measure: Measured) -> str:
     """How many of a measure's answers are in no figure or test, and why."""
-    counts = {"are uncoded": measure.uncoded, "could not be read": measure.unreadable}
-    said = (f"{n:,} of {measure.answers:,} answers {why}" for why, n in counts.items() if n)
-    return " ".join(f"{clause}, and so count in no figure or test." for clause in said)
+    counts = {"Uncoded": measure.uncoded, "Unreadable": measure.unreadable}
+    said = (f"{why} answers: {n:,} of {measure.answers:,}." for why, n in counts.items() if n)
+    return " ".join(f"{sentence} They count in no figure or test." for sentence in said)
 
 
 def _statistic(symbol: str | None, df: tuple[float, ...], value: float) -> str:

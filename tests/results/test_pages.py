@@ -95,6 +95,7 @@ def test_power(signed_in, server):
 
     expect(page.locator("#power thead")).to_contain_text("With 48 in each", timeout=PATIENCE)
     expect(page.locator("#power tbody")).to_contain_text("100%")
+    assert page.locator("body").get_attribute("data-revision") is None  # A refresh would rerun it.
     assert "Simulated people" in picture(page, "power")
     assert downloaded(page, "Download model recovery as PDF")[1].startswith(b"%PDF")
     assert_usable(page)

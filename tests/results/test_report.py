@@ -148,7 +148,7 @@ def test_an_answer_is_uncoded_until_its_raters_agree(lite):
         measure = report_on(reader.read()).measures[0]
         return measure.uncoded, [point.mean for point in measure.points if point.n]
 
-    assert "1 of 1 answers are uncoded" in as_text(report_on(reader.read()))
+    assert "Uncoded answers: 1 of 1" in as_text(report_on(reader.read()))
     coding.give_code(lite, selection, key, "one", "lure")
     coding.give_code(lite, selection, key, "two", "other")
     assert coded() == (1, [])
