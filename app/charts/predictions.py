@@ -188,5 +188,5 @@ def study_figure(title: str, rows: Sequence[Mapping[str, Any]]) -> Spec:
             ],
             "encoding": encoding,
         },
-        "resolve": _own("x"),
+        "resolve": _own("x") if len({row["unit"] for row in rows}) > 1 else {},
     }

@@ -157,24 +157,13 @@ def _log_lines(made: "LogPrediction") -> Iterator[str]:
 @json_option
 def study(study: str, plot: Path | None, as_json: bool) -> None:
     """Print each model's prediction for each trial of STUDY, a built-in id or a study file."""
-    from causelab.app.analysis.scoring import planned_predictions
+    from causelab.app.appraisal import prediction_rows
     from causelab.app.charts.predictions import study_figure
-    from causelab.app.studies.check import check_study
-    from causelab.app.studies.design import Design
+    from causelab.app.check import check_study_file
     from causelab.app.studies.load import study_text
 
-    design = Design(check_study(study_text(study)))
-    rows: list[dict[str, Any]] = [
-        {
-            "condition": planned.condition,
-            "trial": planned.trial,
-            "question": planned.predicted.question,
-            "model": planned.predicted.model,
-            "prediction": planned.predicted.prediction,
-            "unit": planned.predicted.unit,
-        }
-        for planned in planned_predictions(design)
-    ]
+    design = check_study_file(study_text(study))
+    rows = prediction_rows(design)
     if plot and not rows:
         raise Refusal(f"No model predicts a question of {study}, so there is nothing to draw.")
     show(as_json, rows, _study_table(rows) if rows else f"No model predicts a question of {study}.")
