@@ -1,6 +1,8 @@
 """Runs on the shared server, and people in browsers of their own."""
 
+import json
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,7 @@ from tests.support.player import Participant, install_display
 from tests.support.runs import open_run
 
 SMALL = Path(__file__).with_name("small.toml")
+WINDOW = {"width": 640, "height": 720}
 expect.set_options(timeout=30_000)
 
 
@@ -29,17 +32,41 @@ def link(server, tmp_path):
     return opened
 
 
-@pytest.fixture
-def person(browser):
-    """Makes a person on the virtual display. Other `options` are those of a Playwright context."""
+@pytest.fixture(scope="session")
+def profile(browser):
+    """The nth browser profile with these options. Tests share them, as windows are slow to open."""
     with ExitStack() as stack:
 
-        def made(hz=10, paint=False, **options):
-            context = stack.enter_context(browser.new_context(**options))
-            install_display(context, hz, paint)
-            return Participant(context.new_page())
+        @cache
+        def opened(_nth, options):
+            context = stack.enter_context(browser.new_context(**json.loads(options)))
+            context.new_page()  # Keeps the window open.
+            return context
 
-        yield made
+        yield opened
+
+
+@pytest.fixture
+def person(profile):
+    """Makes a person with a profile of their own. Other `options` are a Playwright context's."""
+    used = []
+
+    def made(hz=10, paint=False, **options):
+        used.append(profile(len(used), json.dumps({"viewport": WINDOW} | options)))
+        page = used[-1].new_page()
+        install_display(page, hz, paint)
+        return Participant(page)
+
+    yield made
+    for context in used:
+        for page in context.pages[1:]:
+            page.close()
+        context.set_offline(False)
+
+
+@pytest.fixture
+def page(person):
+    return person().page
 
 
 @pytest.fixture

@@ -155,6 +155,7 @@ def test_every_request_stays_under_a_path_prefix(link, person, server):
 
 def test_the_first_pond_trial_comes_in_under_48_kb_from_one_host(link, person, server):
     someone = person()
+    someone.page.context.new_cdp_session(someone.page).send("Network.clearBrowserCache")
     someone.join(link("pond-classification")).play_until(lambda step: "timeline" in step)
     loaded = someone.page.evaluate(
         """["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))

@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from causelab.app.recruiters import Prolific
-from tests.support.player import Participant
 from tests.support.server import eventually
 
 CHECK, POND, LAST = 1, 2, 3
@@ -52,8 +51,7 @@ def test_records_outlive_a_dropped_network_and_a_closed_tab(link, person, stored
     assert stored(someone).records == {}
 
     context.set_offline(False)
-    again = Participant(context.new_page())
-    again.enrol_by(lambda: again.page.goto(url))
+    again = someone.in_new_tab(url)
     assert (again.reference, again.steps, again.position) == (someone.reference, someone.steps, 3)
     records = stored(again.finish()).records
     assert [records[step].viewings for step in range(4)] == [1, 1, 1, 2]
@@ -142,8 +140,7 @@ def test_a_refused_record_blocks_nothing_and_is_played_once_more(refusals, link,
 def test_a_second_tab_takes_over_and_the_first_can_take_it_back(link, person, stored):
     first, url = person(), link()
     first.join(url).play_until(lambda step: "timeline" in step)
-    second = Participant(first.page.context.new_page())
-    second.enrol_by(lambda: second.page.goto(url))
+    second = first.in_new_tab(url)
     expect(first.page.locator("h1")).to_have_text("The study is open in another tab")
     assert (second.reference, second.position) == (first.reference, POND)
     second.do_step(POND)
@@ -183,7 +180,8 @@ def test_withdrawing_needs_confirming_and_outlasts_a_lost_network(link, person, 
     page.reload()
     expect(page.locator("#withdrawn")).to_be_visible()
     assert row(someone).state == "withdrawn"
-    assert "answers" not in page.evaluate("JSON.stringify(localStorage)")
+    kept = page.evaluate("Object.values(localStorage)")
+    assert ["answers" in state for state in kept if someone.reference in state] == [False]
 
 
 def test_withdrawing_during_a_scene_or_after_the_end_takes_the_page(link, person, row):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from causelab.app.analysis.quality import flags, shown_events
 
 POND = 2
+NARROW = {"width": 420, "height": 500}
 # Notes the frames in which each splash and the explosion first colour their pixel.
 PROBE = """() => {
   const canvas = document.querySelector("canvas");
@@ -92,7 +93,7 @@ def watch(someone, stored):
 
 @pytest.mark.parametrize("hz", [30, 60, 75, 144])
 def test_the_pixels_show_each_delay_within_half_a_frame(hz, link, person, stored):
-    someone = person(hz, paint=True, viewport={"width": 420, "height": 500})
+    someone = person(hz, paint=True, viewport=NARROW)
     events, seen = watch(at_the_pond(someone, link()), stored)
 
     anchored = [event for event in events if event.anchor is not None]
@@ -104,7 +105,7 @@ def test_the_pixels_show_each_delay_within_half_a_frame(hz, link, person, stored
 
 
 def test_a_stall_is_logged_as_seen_and_flagged_and_leaves_no_drift(link, person, stored):
-    someone = at_the_pond(person(60, paint=True, viewport={"width": 420, "height": 500}), link())
+    someone = at_the_pond(person(60, paint=True, viewport=NARROW), link())
     warm_up = 16 / 60
     someone.page.evaluate(STALL, [1000 * (warm_up + 1.25), 200])
     events, _ = watch(someone, stored)

@@ -75,8 +75,11 @@ function installDisplay({ hz, paint }) {
 
   // Scenes still run in full, but their strokes cost nothing.
   if (!paint) {
-    for (const method of ["fill", "stroke", "fillRect", "fillText", "drawImage", "clip"]) {
-      CanvasRenderingContext2D.prototype[method] = () => {};
+    const brush = CanvasRenderingContext2D.prototype;
+    for (const [name, { value, set }] of Object.entries(Object.getOwnPropertyDescriptors(brush))) {
+      if (set) Object.defineProperty(brush, name, { set() {} });
+      else if (value?.call && !/^(constructor|create|get|measure)/.test(name))
+        brush[name] = () => {};
     }
   }
 }

@@ -25,6 +25,12 @@ class Participant:
         self.page.goto(url)
         return self.enrol_by(self.page.locator("main .actions .first").click)
 
+    def in_new_tab(self, url):
+        """The same person, opening the link again in the same browser."""
+        again = Participant(self.page.context.new_page())
+        install_display(again.page, hz=10, paint=False)
+        return again.enrol_by(lambda: again.page.goto(url))
+
     def reload(self):
         return self.enrol_by(self.page.reload)
 
@@ -48,7 +54,7 @@ class Participant:
         button = self.page.wait_for_selector(".curtain button")
         if pause_after:
             self.run_until(self.page.evaluate("performance.now()") + 1000 * pause_after)
-        button.click()
+        button.click(force=True)
         if pause_after:
             self.page.wait_for_function("() => display.idle()", polling=10)
 
@@ -65,7 +71,9 @@ class Participant:
             field = self.page.locator("main form > fieldset").nth(number)
             if question["kind"] == "choice":
                 right = step["key"][number] if "key" in step else 0
-                field.locator("input").nth((right + wrongly) % len(question["options"])).check()
+                field.locator("input").nth((right + wrongly) % len(question["options"])).check(
+                    force=True
+                )
             elif question["kind"] == "slider":
                 field.locator("input").press("PageUp")
             else:
@@ -75,8 +83,8 @@ class Participant:
     def submit(self):
         """Press the button, and wait until the form has gone."""
         form = self.page.wait_for_selector("main form")
-        form.query_selector(".actions button").click()
-        form.wait_for_element_state("hidden")
+        form.query_selector(".actions button").click(force=True)
+        self.page.wait_for_function("(form) => !form.isConnected", arg=form, polling=10)
 
     def answer(self, position, wrongly=False):
         self.fill_in(position, wrongly)
