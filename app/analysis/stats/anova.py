@@ -115,7 +115,7 @@ def _crossed(factors: tuple[tuple[int, bool], ...]) -> Floats:
     rows: Floats = np.ones((1, 1))
     for levels, compared in factors:
         basis = scipy.linalg.helmert(levels, full=True)
-        rows = np.kron(rows, basis[1:] if compared else basis[:1])
+        rows = np.asarray(np.kron(rows, basis[1:] if compared else basis[:1]), np.float64)
     return rows
 
 

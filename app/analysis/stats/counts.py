@@ -8,7 +8,7 @@ from scipy import special
 
 from causelab.app.analysis.stats.result import EffectSize, Floats, Ints, Result, TooFewData
 
-MAX_PART_TABLES = 1_000_000
+MAX_PART_TABLES = 2_000_000
 SAMPLED_TABLES = 100_000
 SAME_CHANCE = 1e-7  # Log chances this close are equal but for rounding.
 
