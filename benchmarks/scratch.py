@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 SCRATCH = Path(tempfile.gettempdir()) / "causelab-benchmarks"
+CAUSELAB = Path(sys.executable).with_name("causelab")
 
 
 def installed(name: str, *requirements: str) -> Path:
@@ -23,6 +24,16 @@ def installed(name: str, *requirements: str) -> Path:
         subprocess.run([*uv, "pip", "install", "--python", folder, *requirements], check=True)
         (folder / "ready").touch()
     return folder / "bin"
+
+
+def node_modules(name: str, *packages: str) -> Path:
+    """A `node_modules` folder that holds these packages."""
+    folder = SCRATCH / name
+    if not (folder / "ready").exists():
+        quietly = ["--silent", "--ignore-scripts", "--no-audit", "--no-fund"]
+        subprocess.run(["npm", "install", "--prefix", folder, *quietly, *packages], check=True)
+        (folder / "ready").touch()
+    return folder / "node_modules"
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Causelab under `causelab serve`, with its default settings but for the enrolment limit."""
 
 import secrets
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -14,13 +13,15 @@ from sqlalchemy import text
 
 from benchmarks import workload
 from benchmarks.driver import Browser
-from benchmarks.scratch import serving
+from benchmarks.scratch import CAUSELAB, serving
 from causelab.app.enrol import digest
-from causelab.app.runs import RunOptions, create_run, set_state
+from causelab.app.runs import RunOptions, create_run, run_named, set_state
 from causelab.app.store.database import Database
 from causelab.app.store.runs import Run
 from tests.support.postgres import free_port
 from tests.support.visitor import DEVICE
+
+SLUG = "benchmark"
 
 
 @dataclass
@@ -29,13 +30,15 @@ class Causelab:
     database: Database
     run: Run
     pid: int
+    earlier: int
+    """The highest id of anyone enrolled before the server started."""
 
     async def take_part(self, browser: Browser) -> None:
         link, api = f"{self.url}/s/{self.run.slug}", f"{self.url}/api"
         headers = {"Authorization": f"Bearer {secrets.token_hex(20)}"}
         await browser.ask("GET", link)
         joining = {"consent_hash": digest(self.run.consent), "device": DEVICE}
-        plan = orjson.loads(await browser.ask("POST", f"{link}/enrol", joining, headers=headers))
+        plan = orjson.loads(await browser.enrol("POST", f"{link}/enrol", joining, headers=headers))
         for step, screen in enumerate(plan["steps"]):
             record = workload.record(screen, browser.random)
             await browser.save("PUT", f"{api}/records/{step}", record, headers=headers)
@@ -46,19 +49,28 @@ class Causelab:
         with self.database.single() as connection:
             while connection.scalar(text("SELECT 1 FROM records WHERE due IS NOT NULL LIMIT 1")):
                 time.sleep(0.02)
-            scores: int = connection.execute(text("SELECT count(*) FROM scores")).scalar_one()
+            count = text(f"SELECT count(*) FROM scores WHERE participant_id > {self.earlier}")
+            scores: int = connection.execute(count).scalar_one()
         return scores // len(self.run.study.models)
+
+
+def open_run(database: Database, study_text: str, slug: str | None = None) -> Run:
+    """A new run that anyone may join."""
+    options = RunOptions(name="Benchmark", consent="I agree.", contact="nobody")
+    run = create_run(database, study_text, options, slug=slug)
+    set_state(database, run, "open", "benchmark")
+    return run
 
 
 @contextmanager
 def start(database_url: str) -> Iterator[Causelab]:
-    """Serve the workload from an empty database."""
+    """Serve the workload from a database that is empty, or that has served it before."""
     port = free_port()
-    command = [Path(sys.executable).with_name("causelab"), "serve", f"--port={port}"]
+    command = [CAUSELAB, "serve", f"--port={port}"]
     environment = {"DATABASE_URL": database_url, "CAUSELAB_ENROLMENTS_PER_MINUTE": "1000000"}
     with closing(Database.open(database_url)) as database, tempfile.TemporaryDirectory() as folder:
-        options = RunOptions(name="Benchmark", consent="I agree.", contact="nobody")
-        run = create_run(database, workload.study(), options)
-        set_state(database, run, "open", "benchmark")
+        with database.single() as connection:
+            earlier = connection.scalar(text("SELECT coalesce(max(id), 0) FROM participants"))
+        run = run_named(database, SLUG) if earlier else open_run(database, workload.study(), SLUG)
         with serving(command, port, environment, Path(folder)) as process:
-            yield Causelab(f"http://127.0.0.1:{port}", database, run, process.pid)
+            yield Causelab(f"http://127.0.0.1:{port}", database, run, process.pid, earlier)

@@ -24,6 +24,7 @@ PACKAGES = ("psiturk==3.3.1", "psycopg2-binary", "cryptography==36.0.2", "setupt
 class PsiTurk:
     url: str
     database_url: str
+    pid: int
     screens: list[workload.Json] = field(default_factory=workload.screens)
 
     async def take_part(self, browser: Browser) -> None:
@@ -31,7 +32,7 @@ class PsiTurk:
         ids = {"hitId": "hit", "assignmentId": worker, "workerId": worker, "mode": "lab"}
         unique = f"{worker}:{worker}"
         await browser.ask("GET", f"{self.url}/consent", params=ids)
-        await browser.ask("GET", f"{self.url}/exp", params=ids)
+        await browser.enrol("GET", f"{self.url}/exp", params=ids)
         task = orjson.loads(await browser.ask("GET", f"{self.url}/sync/{unique}")) | {"data": []}
         await browser.ask("POST", f"{self.url}/inexp", data={"uniqueId": unique})
         for step, screen in enumerate(self.screens):
@@ -62,5 +63,5 @@ def start(database_url: str, workers: int) -> Iterator[PsiTurk]:
         )
         tables = "import psiturk.models, psiturk.db; psiturk.db.init_db()"
         subprocess.run([programs / "python", "-c", tables], cwd=folder, check=True)
-        with serving([programs / "psiturk-server"], port, {}, folder):
-            yield PsiTurk(f"http://127.0.0.1:{port}", database_url)
+        with serving([programs / "psiturk-server"], port, {}, folder) as process:
+            yield PsiTurk(f"http://127.0.0.1:{port}", database_url, process.pid)

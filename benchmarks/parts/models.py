@@ -1,21 +1,19 @@
-"""Times the event-based models: against Monte Carlo, as logs grow, and on a live trial.
-
-python benchmarks/models.py
-"""
+"""The event-based models: against Monte Carlo, as logs grow, and on a live trial."""
 
 import math
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 from scipy.special import gammainc, gammaln, logsumexp
 
+from benchmarks.figures import Row, alone, at_most, compare, in_turn
+from benchmarks.rig import Rig
 from causelab.models.events import Episode, Priors, support
 
 SAMPLES = 10_000
-ROUNDS = 15
 
 
 def discovery(delay: float, effects: int, jitter: float = 0) -> Episode:
@@ -44,16 +42,18 @@ def monte_carlo(episode: Episode, rng: np.random.Generator) -> float:
     return float(logsumexp(linked) - logsumexp(unlinked))
 
 
-def milliseconds(*jobs: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
-    """Each job's median CPU time on this thread. The jobs take turns, five runs at a time."""
-    times: list[list[float]] = [[] for _ in jobs]
-    for _ in range(rounds):
-        for job, found in zip(jobs, times, strict=True):
-            for _ in range(5):
-                start = time.thread_time()
-                job()
-                found.append(time.thread_time() - start)
-    return [1000 * float(np.median(found)) for found in times]
+def milliseconds(rounds: int, *jobs: Callable[[], object]) -> list[list[float]]:
+    """Each job's CPU time on this thread in each round, as the median of five runs."""
+
+    def once(job: Callable[[], object]) -> float:
+        start = time.thread_time()
+        job()
+        return 1000 * (time.thread_time() - start)
+
+    def usual(job: Callable[[], object]) -> float:
+        return float(np.median([once(job) for _ in range(5)]))
+
+    return in_turn(rounds, [partial(usual, job) for job in jobs])
 
 
 def peak_kilobytes(job: Callable[[], object]) -> float:
@@ -65,37 +65,31 @@ def peak_kilobytes(job: Callable[[], object]) -> float:
     return peak / 1000
 
 
-def against_monte_carlo() -> None:
+def against_monte_carlo(rounds: int) -> Iterator[Row]:
     """Ten effects, with no cache of any result."""
-    print("delay  causelab ms  Monte Carlo ms  times as fast  Monte Carlo's RMS error")
     rng = np.random.default_rng(0)
     for delay in 0.1, 1, 5, 10:
         episode = discovery(delay, 10)
-        ours, theirs = milliseconds(partial(support, [episode]), partial(monte_carlo, episode, rng))
+        jobs = partial(support, [episode]), partial(monte_carlo, episode, rng)
+        ours, theirs = milliseconds(rounds, *jobs)
         errors = np.array([monte_carlo(episode, rng) for _ in range(50)])
         errors -= support([episode])["lure"]
-        rms = math.sqrt(np.mean(errors**2))
-        print(f"{delay:5}  {ours:11.2f}  {theirs:14.2f}  {theirs / ours:13.1f}  {rms:23.2f}")
+        name = f"Monte Carlo, {math.sqrt(np.mean(errors**2)):.2f} nats off"
+        yield compare(f"Support, delay {delay} s", "ms", ours, name, theirs, at_most(0.5))
 
 
-def scaling() -> None:
+def scaling(rounds: int) -> Iterator[Row]:
     """Ten times the events, with equal delays and with all delays different."""
-    print("\ndelays     effects       ms  growth  peak kB  growth")
     for label, jitter in ("equal", 0), ("different", 0.3):
-        jobs = {n: partial(support, [discovery(1, n, jitter)]) for n in (10, 100, 1000)}
-        times = milliseconds(*jobs.values(), rounds=3)
-        peaks = [peak_kilobytes(job) for job in jobs.values()]
-        for row, effects in enumerate(jobs):
-            last = max(row - 1, 0)
-            print(
-                f"{label:9}  {effects:7}  {times[row]:7.2f}  {times[row] / times[last]:6.1f}"
-                f"  {peaks[row]:7.0f}  {peaks[row] / peaks[last]:6.1f}"
-            )
+        jobs = [partial(support, [discovery(1, n, jitter)]) for n in (1000, 100)]
+        work, (slow, quick) = f"1,000 effects, {label} delays", milliseconds(rounds, *jobs)
+        large, small = map(peak_kilobytes, jobs)
+        yield compare(f"{work}: time", "ms", slow, "100 effects", quick)
+        yield compare(f"{work}: memory", "kB", [large], "100 effects", [small])
 
 
-def live_trials() -> None:
+def live_trials(rounds: int) -> Iterator[Row]:
     """A participant's six classification trials, with times that no one else was shown."""
-    print("\nmodel        ms a trial")
     priors, rng = Priors(mean=(0.1, 6), background=(0.05, 0.1)), np.random.default_rng(0)
 
     def participant(model: str) -> None:
@@ -104,10 +98,12 @@ def live_trials() -> None:
             support([Episode({"lure": [6]}, [3, 6 + delay], 8 + delay)], priors, shown, model)
 
     for model in "chain", "fixed-delay", "rate", "contingency":
-        print(f"{model:11}  {milliseconds(partial(participant, model))[0] / 6:10.2f}")
+        (times,) = milliseconds(rounds, partial(participant, model))
+        yield alone(f"Scoring a live trial, `{model}`", "ms", [time / 6 for time in times])
 
 
-if __name__ == "__main__":
-    against_monte_carlo()
-    scaling()
-    live_trials()
+def measure(rig: Rig) -> Iterator[Row]:
+    """All in this process, with no server."""
+    yield from against_monte_carlo(5 * rig.repeats)
+    yield from scaling(rig.repeats)
+    yield from live_trials(5 * rig.repeats)

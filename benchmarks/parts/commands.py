@@ -1,0 +1,128 @@
+"""Every command and every page of the dashboard, on small and large inputs."""
+
+import csv
+import shlex
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import select
+
+from benchmarks.clones import fill_causelab
+from benchmarks.costs import command, timed
+from benchmarks.figures import Row, alone, at_most, compare, in_turn
+from benchmarks.platforms import causelab_server
+from benchmarks.platforms.causelab_server import SLUG, Causelab
+from benchmarks.researcher import Researcher, download
+from benchmarks.rig import Rig
+from benchmarks.scratch import CAUSELAB, serving
+from causelab.app.answer_sheet import blank_sheet
+from causelab.app.settings import Settings
+from causelab.app.simulate import simulate
+from causelab.app.store.tables import Participants
+from causelab.app.studies.load import study_text
+from causelab.app.web import create_app
+from tests.support.postgres import free_port
+
+STUDY = "pond-classification"
+CODED = "coded"
+INSTANT = ("--help", "studies")
+OF_ONE_SIZE = (
+    f"new mine --from {STUDY}",
+    "check mine.toml",
+    f"predict study {STUDY}",
+    "run create cab --slug mine",
+    "run close mine",
+    "account create someone --link",
+    "account list",
+)
+OF_EACH_SIZE = (
+    "run list",
+    f"report {STUDY}",
+    f"export {STUDY} --out out",
+    f"export {STUDY} --out out --archive",
+    f"rescore {SLUG}",
+    "backup backup.zip",
+    "restore backup.zip",
+    f"import {STUDY} answers.csv --run {SLUG}",
+    f"simulate {STUDY} -n {{tenth}} --run {SLUG}",
+    f"power {STUDY} --studies {{tenth}}",
+    "predict events log.csv",
+)
+
+
+def measure(rig: Rig) -> Iterator[Row]:
+    """The large input is ten times the small one."""
+    few, many = rig.originals, 10 * rig.originals
+    urls = [rig.database_of(people) for people in (many, few)]
+    for line in INSTANT:
+        seconds = [command(urls[1], line).seconds for _ in range(2 * rig.repeats)]
+        yield alone(f"`{line}`", "s", seconds, at_most(0.3, "s"))
+    with causelab_server.start(urls[0]) as large, causelab_server.start(urls[1]) as small:
+        folders = [_inputs(rig, server, people) for server, people in ((large, many), (small, few))]
+        for (path, slow), (_, quick) in zip(_pages(rig, large), _pages(rig, small), strict=True):
+            yield compare(f"`{path}`", "ms", slow, "a tenth", quick)
+
+    def run(line: str, url: str, folder: Path, people: int) -> float:
+        target = rig.empty_database() if line.startswith("restore") else url
+        return command(target, *shlex.split(line.format(tenth=people // 10)), folder=folder).seconds
+
+    for line in OF_EACH_SIZE:
+        jobs = [partial(run, line, *size) for size in zip(urls, folders, (many, few), strict=True)]
+        slow, quick = in_turn(1, jobs)
+        yield compare(f"`{line.format(tenth=many // 10)}`", "s", slow, "a tenth", quick)
+    for line in OF_ONE_SIZE:
+        yield alone(f"`{line}`", "s", [run(line, urls[1], folders[1], few)])
+    for line in "serve", "demo":
+        yield alone(f"`{line}`, to its first reply", "s", [_start_up(rig, line)])
+
+
+def _inputs(rig: Rig, server: Causelab, people: int) -> Path:
+    """Add a run with answers to code, and return a folder with files for the commands to read."""
+    coded = causelab_server.open_run(server.database, study_text("pond-discovery"), CODED)
+    simulate(server.database, coded, 12, seed=0)
+    fill_causelab(server.database.url.replace("+psycopg", ""), coded.id, people)
+
+    folder, (header, *blanks) = rig.folder(), blank_sheet(server.run.design)
+    with (folder / "answers.csv").open("w") as file:
+        rows = [
+            [f"p{person}", *row[1:4], (person + place) % 101, *row[5:]]
+            for person in range(people)
+            for place, row in enumerate(blanks)
+            if row[0] == "p1"
+        ]
+        csv.writer(file).writerows([header, *rows])
+    pairs = (f"{10 * n},lure\n{10 * n + 1 + n % 7 / 10},effect\n" for n in range(people // 10))
+    (folder / "log.csv").write_text("time,event\n" + "".join(pairs))
+    return folder
+
+
+def _pages(rig: Rig, server: Causelab) -> list[tuple[str, list[float]]]:
+    """The milliseconds of every page that the dashboard's routes list, after a first opening."""
+    app, researcher = create_app(Settings(server.database.url)), Researcher(server)
+    with closing(app.extensions["database"]), server.database.single() as connection:
+        reference = connection.scalar(select(Participants.reference).filter_by(id=1))
+    values = {"study": STUDY, "reference": reference, "position": 1, "file": "events"}
+    values |= {"name": server.run.study.measures[0].name, "format": "svg"}
+    pages = []
+    for rule in app.url_map.iter_rules():
+        if rule.endpoint.startswith("admin.") and "GET" in (rule.methods or ()):
+            if "token" in rule.arguments:
+                continue
+            known = values | {"slug": CODED if "coding" in rule.rule else SLUG}
+            _, path = rule.build(known, append_unknown=False) or ("", "")
+            fetch = partial(researcher.get, path)
+            milliseconds = [1000 * timed(fetch) for _ in range(1 + rig.repeats)]
+            pages.append((path.replace(str(reference), "PERSON"), milliseconds[1:]))
+    return pages
+
+
+def _start_up(rig: Rig, name: str) -> float:
+    port, environment = free_port(), {"DATABASE_URL": rig.empty_database()}
+
+    def first_reply() -> None:
+        with serving([CAUSELAB, name, f"--port={port}"], port, environment, rig.folder()):
+            download(f"http://127.0.0.1:{port}/healthz")
+
+    return timed(first_reply)

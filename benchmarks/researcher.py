@@ -1,0 +1,44 @@
+"""Someone signed in to a server's dashboard, without a browser."""
+
+import re
+import urllib.request
+from urllib.parse import urlencode
+
+from benchmarks.platforms.causelab_server import Causelab
+from causelab.app.export.files import FILES
+from tests.support.admin import PASSWORD, new_account
+
+LONGEST_WAIT = 600
+
+
+def download(url: str, opener: urllib.request.OpenerDirector | None = None) -> int:
+    """Read a reply to its end, uncompressed, and return its size in bytes."""
+    with (opener or urllib.request.build_opener()).open(url, timeout=LONGEST_WAIT) as reply:
+        return sum(map(len, iter(lambda: reply.read(2**20), b"")))
+
+
+class Researcher:
+    """Signs in with a new account."""
+
+    def __init__(self, server: Causelab) -> None:
+        self.url = server.url
+        self.run_path = f"/admin/runs/{server.run.slug}"
+        self._opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor())
+        with self._opener.open(f"{self.url}/admin/sign-in") as page:
+            token = re.findall(r'name="csrf_token" value="([^"]+)"', page.read().decode())[0]
+        form = {"name": new_account(server.database), "password": PASSWORD, "csrf_token": token}
+        with self._opener.open(page.url, urlencode(form).encode()) as reply:
+            if reply.url == page.url:
+                raise RuntimeError("The sign-in failed.")
+
+    def get(self, path: str) -> int:
+        """Fetch any page of the server."""
+        return download(self.url + path, self._opener)
+
+    def get_of_run(self, page: str = "") -> int:
+        """Fetch a page of the workload's run, by default its results."""
+        return self.get(f"{self.run_path}/{page}")
+
+    def export(self) -> int:
+        """Download the run's five files."""
+        return sum(self.get_of_run(f"data/{file}.csv") for file in FILES)
