@@ -30,9 +30,8 @@ def payment_list(database: Database, run: Run, actor: str) -> bytes:
     with database.single() as connection:
         audit.log(connection, actor, "export", run.slug, "payment list, with recruiters' ids")
         for p in payments.listed(connection, run.id):
-            finished = p.state == "finished"
             names = (p.reference, p.recruiter, p.recruiter_id, p.recruiter_session)
-            facts = (p.state, finished, finished and not p.exclusion, bool(p.paid_at))
+            facts = (p.state, p.finished, p.included, bool(p.paid_at))
             times = (p.enrolled_at, p.ended_at, p.paid_at)
             row = (*names, p.completion_code, *facts, credit_status(p), *times)
             rows.append([_cell(value) for value in row])

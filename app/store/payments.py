@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, literal, select, update
+from sqlalchemy import Connection, Row, and_, func, literal, or_, select, update
 
 from causelab.app.store.tables import Moment, Participants, now
 
@@ -16,6 +16,11 @@ def listed(connection: Connection, run_id: int) -> Sequence[Payee]:
     wanted = select(
         *(p.id, p.reference, p.recruiter, p.recruiter_id, p.recruiter_session, p.completion_code),
         *(p.state, p.exclusion, p.enrolled_at, p.ended_at, p.paid_at, p.credit_due, p.credit_error),
+        # Withdrawing afterwards does not undo having finished.
+        or_(p.state == "finished", and_(p.state == "withdrawn", p.steps_done == p.steps)).label(
+            "finished"
+        ),
+        and_(p.state == "finished", p.exclusion.is_(None)).label("included"),
         func.coalesce(p.recruiter_id, p.completion_code).label("payee"),
     )
     return connection.execute(wanted.filter_by(run_id=run_id, source="live").order_by(p.id)).all()

@@ -119,6 +119,18 @@ def test_previews_and_simulated_people_stay_apart_from_live_ones(app, db, client
     assert client.get(f"{root}/participants?source=all").status_code == 404
 
 
+def test_someone_who_withdraws_after_finishing_is_still_owed(app, db, client):
+    run = open_run(db, "cab")
+    done, quitter = (Visitor(through_client(app), run) for _ in range(2))
+    done.finish()
+    quitter.enrol()
+    catch_up(db)
+    for visitor in (done, quitter):
+        visitor.ask("POST", "/api/withdraw")
+    rows = rows_of(client.get(f"/admin/runs/{run.slug}/payments.csv"))
+    assert [(r["finished"], r["included"]) for r in rows] == [("TRUE", "FALSE"), ("FALSE", "FALSE")]
+
+
 def test_finished_included_and_paid_are_separate_facts(on_both):
     db, client = on_both.extensions["database"], signed_in_client(on_both, "researcher")
     sona = {"kind": "sona", "credit_url": FORM["sona.credit_url"]}
