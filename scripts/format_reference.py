@@ -43,6 +43,7 @@ LIMITS = {
     "Cells: conditions × counterbalancing": design.MOST_CELLS,
     "Steps for one person": script.MOST_STEPS,
     "Cells × the steps of the longest plan": check.MOST_PLANNED,
+    "Cells × the events of the fullest plan": check.MOST_EVENTS,
     "Blocks within blocks": script.DEEPEST_BLOCK,
     "Trials `given` to one trial, with those given to them": check.MOST_GIVEN,
     "Depth of lists and tables in the file": load.DEEPEST_NESTING,

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, select
 from causelab.app.store.tables import StudyVersions
 
 
-def history(connection: Connection, study: str) -> Sequence[Row[Any]]:
+def history(connection: Connection, study: str) -> Sequence[Row[*tuple[Any, ...]]]:
     """The number and time of each of a study's versions, the newest first."""
     versions = select(StudyVersions.number, StudyVersions.created_at).filter_by(study=study)
     return connection.execute(versions.order_by(StudyVersions.number.desc())).all()

@@ -11,7 +11,6 @@ from causelab.app.studies.allowance import LARGEST_STUDY, Exhausted, allowing, s
 from causelab.app.studies.declared import Where
 from causelab.app.studies.design import PRESENTATION, Design
 from causelab.app.studies.format import Study
-from causelab.app.studies.load import parse_study
 from causelab.app.studies.mistakes import (
     MOST_GATHERED,
     Mistake,
@@ -29,15 +28,12 @@ from causelab.app.studies.tracing import walk
 
 MOST_PLANNED = 20_000
 """The cells times the steps of the longest plan."""
+MOST_EVENTS = 500_000
+"""The cells times the events of the fullest plan."""
 MOST_GIVEN = 200
 LONGEST_TITLE = 200
 Rehearsal = Callable[[Plan, Sequence[Scripted]], None]
 """A further check of one plan, beside each step's source in the file."""
-
-
-def check_study(text: str) -> Study:
-    """Read a study file, and check its design."""
-    return checked_design(parse_study(text), lambda plan, sources: None).study
 
 
 def checked_design(study: Study, rehearse: Rehearsal) -> Design:
@@ -63,9 +59,13 @@ def _cells(design: Design, rehearse: Rehearsal) -> Iterator[Mistake]:
             with allowing(LARGEST_STUDY // len(cells)):
                 script = script_for(design, group, variant)
             sources = {source.step.id: source for source in in_order(script, Random(0))}
-            _check_length(len(sources), len(cells))
+            if not sources:
+                raise StudyError(Mistake(("steps",), "`when` leaves no step to show; widen one"))
+            _check_total(len(sources), "steps", len(cells), MOST_PLANNED)
             _check_order(script, {})
             plan = build_plan(design, group, variant, seed)
+            events = sum(len(step.timeline.events) for step in plan if step.timeline)
+            _check_total(events, "events", len(cells), MOST_EVENTS)
             rehearse(plan, [sources[step.id] for step in plan])
             spend()
         except StudyError as error:
@@ -78,13 +78,11 @@ def _cells(design: Design, rehearse: Rehearsal) -> Iterator[Mistake]:
         yield replace(mistake, condition="" if everywhere else group)
 
 
-def _check_length(steps: int, cells: int) -> None:
-    if not steps:
-        raise StudyError(Mistake(("steps",), "`when` leaves no step to show; add or widen one"))
-    if steps * cells > MOST_PLANNED:
+def _check_total(count: int, what: str, cells: int, most: int) -> None:
+    if count * cells > most:
         raise Exhausted(
-            f"{cells:,} cells of {steps} steps make {steps * cells:,}, and the most is "
-            f"{MOST_PLANNED:,}; use fewer levels or rows"
+            f"{cells:,} cells of {count:,} {what} make {count * cells:,}, and the most is "
+            f"{most:,}; use fewer levels or rows"
         )
 
 

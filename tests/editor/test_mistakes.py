@@ -156,6 +156,11 @@ HUGE = {
     "the most is 20,000": HEAD
     + MANY_CELLS
     + "".join(PAGE.replace("hello", f"p{n}") for n in range(11)),
+    "the most is 500,000": HEAD
+    + MANY_CELLS
+    + STILL.replace("detector", "pond")
+    + 'id = "t"\nscene.duration = 1200\n'
+    + "scene.shuffled = { seconds = 4, repeat = true, explosions = [{}] }",
     "the most is 200": HEAD
     + "".join(f'{STILL}id = "{n}"\ngiven = {[*map(str, range(n))]}\n' for n in range(40)),
     "nested too deeply": HEAD + "a." * 200_000 + "a = 1",

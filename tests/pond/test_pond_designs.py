@@ -8,8 +8,7 @@ from statistics import mean
 
 import pytest
 
-from causelab.app.studies.check import check_study
-from causelab.app.studies.design import Design
+from causelab.app.check import check_study_file
 from causelab.app.studies.load import study_text
 from causelab.app.studies.plan import build_plan
 from tests.support.pond import design_of, explosions, plans, predictions, times, trials
@@ -31,7 +30,7 @@ def look_of(step, name):
 
 @pytest.mark.parametrize("study", CONDITIONS)
 def test_the_file_is_valid_and_has_every_condition(study):
-    check_study(study_text(f"pond-{study}"))
+    check_study_file(study_text(f"pond-{study}"))
     assert len(design_of(study).conditions) == CONDITIONS[study]
 
 
@@ -183,7 +182,7 @@ def test_strength_has_each_cell_equally_often_in_each_position():
 
 def test_the_example_is_valid_and_scored():
     path = Path(__file__).parents[2] / "examples" / "pond-timeline.toml"
-    plan = build_plan(Design(check_study(study_text(str(path)))), "4", 0, 0)
+    plan = build_plan(check_study_file(study_text(str(path))), "4", 0, 0)
     (step,) = trials(plan)
     assert explosions(step) == [{"lure": 4, "bread": 0.4}, {"lure": 4, "bread": 2.5}, {"lure": 4}]
     support = predictions(plan, step)
