@@ -106,4 +106,6 @@ def _family(pid: int) -> list[psutil.Process]:
 
 
 def _is_scorer(process: psutil.Process) -> bool:
-    return "causelab.app.background" in process.cmdline()
+    with suppress(psutil.NoSuchProcess):
+        return "causelab.app.background" in process.cmdline()
+    return False

@@ -61,6 +61,9 @@ async function preparePeer({ library, sceneUrl, timeline, width }) {
   draw(element.appendChild(opening), stretches[0], 0);
   const play = { jsPsych: playJsPsych, "lab.js": playLabJs }[library];
   const button = Object.assign(document.createElement("button"), { textContent: "Start" });
-  button.onclick = () => play(element);
+  button.onclick = () => {
+    opening.remove();
+    play(element);
+  };
   document.body.append(element, button);
 }

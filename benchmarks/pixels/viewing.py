@@ -120,5 +120,7 @@ def view(page: Page, screen: Screen, timeline: Json, condition: Condition) -> Vi
         if len(seen) == len(events):
             break
     devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+    if sum(time is not None for time in seen) < len(events) / 2:
+        raise RuntimeError("Most of the events never reached the screen. Is the machine busy?")
     seen += [None] * (len(events) - len(seen))
     return Viewing([event["time"] for event in events], seen, condition.hz)

@@ -34,7 +34,8 @@ class OTree:
         for screen in self.screens:
             record = workload.record(screen, browser.random)
             rating = "".join(answer["typed"] for answer in record["answers"])
-            form = {"rating": rating, "timings": json.dumps(record)}
+            timings = record | {"planned": screen["timeline"]["events"]}
+            form = {"rating": rating, "timings": json.dumps(timings)}
             await browser.save("POST", browser.url, data=form)
 
     def stored(self) -> int:
