@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -79,16 +80,23 @@ def _toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        cause, _, where = str(error).rpartition(" (at ")
-        numbered = re.match(r"line (\d+)", where)
-        line = int(numbered[1]) if numbered else text.rstrip().count("\n") + 1
-        mends = (mend for start, mend in _SYNTAX_MENDS.items() if cause.startswith(start))
-        mend = next(mends, "write `key = value` or `[table]`, and start a comment with #")
-        raise StudyError(Mistake((), f"this is not valid TOML ({cause}); {mend}", line)) from None
+        raise StudyError(_syntax_mistake(text, str(error))) from None
     except ValueError:
         raise StudyError(Mistake((), "a number is too long; use up to 15 digits")) from None
     except RecursionError:
         raise StudyError(Mistake((), _TOO_DEEP)) from None
+
+
+def _syntax_mistake(text: str, complaint: str) -> Mistake:
+    cause, _, where = complaint.rpartition(" (at ")
+    line, column = [*map(int, re.findall(r"\d+", where))] or (text.rstrip().count("\n") + 1, 0)
+    mends = (mend for start, mend in _SYNTAX_MENDS.items() if cause.startswith(start))
+    mend = next(mends, "write `key = value` or `[table]`, and start a comment with #")
+    # Word processors put in look-alikes, which nobody can tell by eye.
+    if not (found := text.split("\n")[line - 1][max(column - 1, 0) : column]).isascii():
+        name = unicodedata.name(found, "odd character").lower()
+        mend = f'column {column} has a {name}; type plain spaces, hyphens and straight "quotes"'
+    return Mistake((), f"this is not valid TOML ({cause}); {mend}", line)
 
 
 def load_study(study: str) -> Study:

@@ -65,6 +65,7 @@ CASES = {
     "make it 600 or less": changed("cab", "minutes = 3", "minutes = 3000"),
     "straight": changed("cab", '"Judging a witness\'s report"', "“Judging”"),
     "close the quotes": changed("cab", 'report"\nminutes = 3', "report # here\nminutes = 3"),
+    "no-break space": changed("cab", "minutes = 3", "minutes =\u00a03"),
     "given twice": changed("cab", "minutes = 3", "minutes = 3\nminutes = 4"),
     "sums to 1.1": changed("cab", "table = 0.2", "table = [0.3, 0.8]"),
     "takes it as {network}": changed("cab", 'label = "Faded paint"', 'lable = "Faded paint"'),
