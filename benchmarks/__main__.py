@@ -1,6 +1,7 @@
 """Measures Causelab beside its peers. docs/benchmarks.md gives each part's method."""
 
 import importlib
+import signal
 import time
 import traceback
 
@@ -17,6 +18,7 @@ PARTS = ("throughput", "export", "growth", "dashboard", "timing", "bytes", "mode
 @click.option("--quick", is_flag=True, help="Use small sizes, to try it. Nothing is judged.")
 def main(parts: tuple[str, ...], quick: bool) -> None:
     """Run the parts named, or all of them, and print a Markdown table."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Leave no server behind.
     click.echo(f"{machine()}\n\n{HEADER}")
     start, failed = time.monotonic(), []
     with Rig(quick) as rig:

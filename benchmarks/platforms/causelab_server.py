@@ -66,7 +66,7 @@ def open_run(database: Database, study_text: str, slug: str | None = None) -> Ru
 def start(database_url: str) -> Iterator[Causelab]:
     """Serve the workload from a database that is empty, or that has served it before."""
     port = free_port()
-    command = [CAUSELAB, "serve", f"--port={port}"]
+    command = (CAUSELAB, "serve", f"--port={port}")
     environment = {"DATABASE_URL": database_url, "CAUSELAB_ENROLMENTS_PER_MINUTE": "1000000"}
     with closing(Database.open(database_url)) as database, tempfile.TemporaryDirectory() as folder:
         with database.single() as connection:

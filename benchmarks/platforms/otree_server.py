@@ -57,7 +57,7 @@ def start(database_url: str, places: int) -> Iterator[OTree]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = shutil.copytree(Path(__file__).parents[1] / "otree_project", Path(scratch) / "app")
         (folder / "_static").mkdir()
-        command = [programs / "otree", "prodserver", f"127.0.0.1:{port}"]
+        command = (programs / "otree", "prodserver", f"127.0.0.1:{port}")
         with serving(command, port, environment, folder) as process:
             session = {"session_config_name": "pond", "num_participants": places}
             with urllib.request.urlopen(
