@@ -8,6 +8,7 @@ from causelab.app.store import runs
 from causelab.app.store.database import Database
 from causelab.app.studies.load import built_in_ids, load_study, study_text
 
+ACTOR = "the demo"
 PEOPLE_A_GROUP = 10
 FEWEST_PEOPLE = 60
 CONSENT = """\
@@ -27,10 +28,12 @@ def prepare_demo(database: Database, advance: Callable[[int], object]) -> None:
             options = RunOptions(
                 name=load_study(study).title, consent=CONSENT, contact="whoever started this demo"
             )
-            run = create_run(database, study_text(study), options, slug=study, demo=True)
+            run = create_run(
+                database, study_text(study), options, slug=study, demo=True, actor=ACTOR
+            )
         # It opens last, so an interrupted start is taken up again.
         if run.demo and run.state == "draft":
             people = max(FEWEST_PEOPLE, PEOPLE_A_GROUP * len(run.design.groups))
             simulate(database, run, people, seed=1)
-            set_state(database, run, "open", "the demo")
+            set_state(database, run, "open", ACTOR)
         advance(1)

@@ -3,6 +3,7 @@
 import itertools
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, StringConstraints, model_validator
@@ -14,7 +15,7 @@ from causelab.app.store.database import Database
 from causelab.app.store.runs import Run
 from causelab.app.store.tables import Source
 from causelab.app.studies.declared import Declared
-from causelab.app.studies.format import Presentation
+from causelab.app.studies.format import Presentation, Study
 from causelab.app.studies.load import load_study, parse_study, study_text
 from causelab.app.studies.mistakes import unknown
 
@@ -66,6 +67,7 @@ def create_run(
     slug: str | None = None,
     presentation: Presentation | None = None,
     demo: bool = False,
+    actor: str = audit.COMMAND_LINE,
 ) -> Run:
     """Freeze a study file's text and make a draft run of it, at the slug or else a free one."""
     from causelab.app.check import check_study_file  # It loads scipy, which few callers need.
@@ -83,6 +85,8 @@ def create_run(
         }
         for candidate in [slug] if slug else numbered:
             if run := runs.add(connection, slug=candidate, **columns):
+                detail = f"{run.study_id}, version {run.version}"
+                audit.log(connection, actor, "create run", run.slug, detail)
                 return run
         raise Conflict(f"Another run has the link name '{slug}'. Choose another.")
 
@@ -131,7 +135,16 @@ def run_named(database: Database, slug: str) -> Run:
     raise NotFound("There is no study at this address. Check the link.")
 
 
-def run_to_fill(database: Database, text: str, slug: str | None = None) -> Run:
+@lru_cache(maxsize=64)
+def study_of(database: Database, run_id: int) -> Study:
+    """A run's study. It is frozen, so one read serves."""
+    with database.single() as connection:
+        return runs.by_id(connection, run_id).study
+
+
+def run_to_fill(
+    database: Database, text: str, slug: str | None = None, actor: str = audit.COMMAND_LINE
+) -> Run:
     """The run that takes a study's simulated, imported or preview people.
 
     It is the one named, or the newest on this very text, or else a new draft.
@@ -140,7 +153,7 @@ def run_to_fill(database: Database, text: str, slug: str | None = None) -> Run:
     candidates = _runs_of(database, study.id, slug)
     if run := next((run for run in candidates if slug or run.study_text == text), None):
         return run
-    return create_run(database, text, RunOptions(name=study.title))
+    return create_run(database, text, RunOptions(name=study.title), actor=actor)
 
 
 @dataclass(frozen=True)

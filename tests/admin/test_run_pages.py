@@ -93,6 +93,7 @@ def test_a_run_opens_only_on_real_consent_then_pauses_and_closes(db, client):
         after = client.get("/admin/runs/cab-1/revision").json
         assert after != before
         assert f'data-revision="{after["revision"]}"' in page.text
+    assert audited(db)[0] == (client.name, "create run", "cab-1", "cab, version 1")
     assert audited(db)[-1][:3] == (client.name, "set run closed", "cab-1")
 
 

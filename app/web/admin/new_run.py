@@ -13,6 +13,7 @@ from causelab.app.studies.format import Presentation
 from causelab.app.studies.load import built_in_ids, parse_study, study_text
 from causelab.app.studies.mistakes import unknown
 from causelab.app.studies.outline import paradigms_of
+from causelab.app.web.admin._access import actor
 from causelab.app.web.admin._run_form import RunForm
 from causelab.app.web.context import database
 
@@ -48,7 +49,12 @@ def form(study: str) -> ResponseReturnValue:
         chosen = (p for p in get_args(Presentation) if p == request.form.get("presentation"))
         try:
             run = create_run(
-                database(), text, typed.options(), slug=slug, presentation=next(chosen, None)
+                database(),
+                text,
+                typed.options(),
+                slug=slug,
+                presentation=next(chosen, None),
+                actor=actor(),
             )
             flash("The run is a draft. Preview it, then open it and share its link.")
             return redirect(url_for("admin.settings.page", slug=run.slug), 303)
