@@ -13,8 +13,12 @@ LONGEST_WAIT = 600
 
 def download(url: str, opener: urllib.request.OpenerDirector | None = None) -> int:
     """Read a reply to its end, uncompressed, and return its size in bytes."""
-    with (opener or urllib.request.build_opener()).open(url, timeout=LONGEST_WAIT) as reply:
-        return sum(map(len, iter(lambda: reply.read(2**20), b"")))
+    try:
+        with (opener or urllib.request.build_opener()).open(url, timeout=LONGEST_WAIT) as reply:
+            return sum(map(len, iter(lambda: reply.read(2**20), b"")))
+    except OSError as error:
+        error.add_note(f"The address was {url}")
+        raise
 
 
 class Researcher:

@@ -54,9 +54,12 @@ def serving(
         deadline = time.monotonic() + 60
         while not _answers(port):
             if process.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError((folder / "output.log").read_text())
+                raise RuntimeError(f"{command[0]} did not start.")
             time.sleep(0.1)
         yield process
+    except Exception as error:
+        error.add_note(f"The end of the server's log:\n{Path(log.name).read_text()[-2000:]}")
+        raise
     finally:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
