@@ -11,13 +11,14 @@ import numpy as np
 
 from causelab.models.events.episodes import BACKGROUND, Delays, Episode, delays_of
 from causelab.models.events.families import Family, family_of
-from causelab.models.events.likelihood import Likelihood, hazards, log_background
+from causelab.models.events.likelihood import Likelihood, log_background, shares_of
 from causelab.models.events.priors import Priors
 from causelab.models.events.quadrature import Array, Integral
 from causelab.models.events.single_entry import single_entry_support
 
 Parameter = Literal["background", "strength", "shape", "mean"]
 
+PARAMETERS = get_args(Parameter)
 MAX_OBJECTS = 6
 DEFAULT_PRIORS = Priors()
 NEGLIGIBLE = 1e-9
@@ -39,6 +40,9 @@ class Posterior:
     delays: Delays
     priors: Priors
     parts: Sequence[Part]
+
+    def __repr__(self) -> str:
+        return f"<Posterior with support {self.support}>"
 
     @property
     def log_evidence(self) -> float:
@@ -77,20 +81,22 @@ class Posterior:
         effects = effects if last is None else effects[max(len(effects) - last, 0) :]
         found = {tuple(e.items()): dict.fromkeys(self.delays.waits, 0.0) for e in effects}
         for weight, part, grid in self._grids:
-            background, *others = grid.nodes
-            for pending, shares in found.items():
-                if active := {name: delay for name, delay in pending if name in part.causes}:
-                    rates = hazards(part.family, list(active.values()), *others)
-                    total = np.add.outer(background, rates.sum(axis=0))
-                    per_rate = (grid.shares / total).sum(axis=0)
-                    for name, rate in zip(active, rates, strict=True):
-                        shares[name] += weight * float((per_rate * rate).sum())
+            active = {key: {n: d for n, d in key if n in part.causes} for key in found}
+            active = {key: pending for key, pending in active.items() if pending}
+            chances = shares_of(part.family, [tuple(p.values()) for p in active.values()], grid)
+            for (key, names), row in zip(active.items(), chances, strict=True):
+                for name, chance in zip(names, row, strict=True):
+                    found[key][name] += weight * max(chance, 0)
         rows = (found[tuple(effect.items())] for effect in effects)
         return [{BACKGROUND: max(1 - sum(shares.values()), 0.0), **shares} for shares in rows]
 
     def marginal(self, parameter: Parameter) -> tuple[Array, Array]:
         """A parameter's posterior, as rising values and the probabilities that they stand for."""
-        axis = get_args(Parameter).index(parameter)
+        if parameter not in PARAMETERS:
+            raise ValueError(
+                f"There is no parameter {parameter!r}. Choose from {', '.join(PARAMETERS)}."
+            )
+        axis = PARAMETERS.index(parameter)
         values = np.concatenate([grid.nodes[axis] for *_, grid in self._grids])
         shares = np.concatenate([weight * grid.marginal(axis) for weight, _, grid in self._grids])
         values, places = np.unique(values, return_inverse=True)
@@ -134,8 +140,8 @@ def infer(
     >>> round(posterior.support["lure"], 2)
     -1.01
     """
-    delays = delays_of(episodes, priors.floor, priors.count_unfinished)
-    return _posterior(delays, priors, _floored(demonstrated, priors), families_of(priors))
+    delays = delays_of(list(episodes), priors.floor, priors.count_unfinished)
+    return _posterior(delays, priors, _floored(list(demonstrated), priors), families_of(priors))
 
 
 def families_of(priors: Priors) -> dict[Family, float]:
@@ -167,6 +173,13 @@ def _posterior(
     names = list(delays.waits)
     if len(names) > MAX_OBJECTS:
         raise ValueError(f"There are {len(names)} objects; the model takes at most {MAX_OBJECTS}.")
+    distinct = set(shown).union(*delays.waits.values(), *(e.values() for e in delays.effects))
+    for family in families:
+        if len(distinct) > family.most_delays:
+            raise ValueError(
+                f"The {type(family).__name__.lower()} family takes at most {family.most_delays:,} "
+                f"different delays, not {len(distinct):,}. Round the times, or choose another."
+            )
     parts = []
     for size in range(len(names) + 1):
         # B(s + 1, N - s + 1): the rate at which objects have the power is uniform.

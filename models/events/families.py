@@ -10,8 +10,9 @@ from typing import ClassVar
 import numpy as np
 from scipy.special import gammaincc, gammaln, log_ndtr, ndtr
 
+from causelab.models.events.interpolation import Splines
 from causelab.models.events.priors import FamilyName, Priors, Range
-from causelab.models.events.quadrature import Array, Axis
+from causelab.models.events.quadrature import TINY, Array, Axis
 
 LOG_ROOT_TAU = math.log(math.tau) / 2
 NO_SHAPE = Axis(1.0, 1.0)
@@ -34,6 +35,8 @@ class Family(ABC):
 
     #: Whether the density changes gently with the delay's logarithm.
     smooth: ClassVar[bool] = True
+    #: The most distinct delays that a log may have.
+    most_delays: ClassVar[float] = math.inf
 
     @abstractmethod
     def log_density(self, delay: Array, mean: Array, shape: Array) -> Array:
@@ -42,6 +45,12 @@ class Family(ABC):
     @abstractmethod
     def survival(self, delay: Array, mean: Array, shape: Array) -> Array:
         """1 - F(delay)."""
+
+    def survival_of(
+        self, delays: Sequence[float], mean: Array, shape: Array
+    ) -> Callable[[Array], Array]:
+        """`survival` for any of these delays, given rising means and a column of shapes."""
+        return lambda delay: self.survival(delay, mean, shape)
 
     @abstractmethod
     def draw(self, rng: np.random.Generator, mean: float, shape: float) -> float:
@@ -81,6 +90,21 @@ class Gamma(Family):
 
     def survival(self, delay: Array, mean: Array, shape: Array) -> Array:
         return gammaincc(shape, delay / mean * shape)
+
+    def survival_of(
+        self, delays: Sequence[float], mean: Array, shape: Array
+    ) -> Callable[[Array], Array]:
+        # The incomplete gamma function is slow, and the means only shift it in log time: one table
+        # for each shape serves them all, to within a millionth.
+        step = 0.15 / math.sqrt(max(shape.max(), 9))
+        first = math.log(min(delays, default=1) / mean[-1]) - step
+        size = math.ceil((math.log(max(delays, default=1) / mean[0]) - first) / step) + 2
+        if 2 * size > len(delays) * len(mean):
+            return super().survival_of(delays, mean, shape)
+        ratios, one = np.exp(first + step * np.arange(size)), np.ones(1)
+        logs = np.log(self.survival(ratios, one, shape) + TINY)
+        table = Splines(logs, -step * ratios * np.exp(self.log_density(ratios, one, shape) - logs))
+        return lambda delay: np.exp(table((np.log(delay / mean) - first) / step))
 
     def draw(self, rng: np.random.Generator, mean: float, shape: float) -> float:
         return rng.gamma(shape, mean / shape)
@@ -129,6 +153,7 @@ class Uniform(Family):
     """Any delay from zero to twice the mean. It has no shape."""
 
     smooth = False
+    most_delays = 1000  # Each cuts the mean's range, so the work grows with their square.
 
     def log_density(self, delay: Array, mean: Array, shape: Array) -> Array:
         return np.where(delay <= 2 * mean, -np.log(2 * mean), -np.inf)

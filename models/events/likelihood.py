@@ -8,11 +8,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from functools import reduce
+from statistics import fmean
 
 import numpy as np
+from scipy.special import expit, logit
 
 from causelab.models.events.episodes import Delays
 from causelab.models.events.families import Family, Sample
+from causelab.models.events.interpolation import Knots, knots
 from causelab.models.events.priors import Priors
 from causelab.models.events.quadrature import TINY, Array, Axis, Integral, integrate
 
@@ -36,28 +39,38 @@ class Likelihood:
         self.rows = paired, waits
         self.paired, self.waits = list(_blocks(paired)), list(_blocks(waits))
         self.sample = Sample(demonstrated, [d for row in paired + waits for d in row], len(paired))
+        self.distinct = list(set(self.sample.observed))
 
     def __call__(self, background: Array, strength: Array, shape: Array, mean: Array) -> Array:
         """The log likelihood at every combination of the parameters."""
-        family, shown = self.family, self.sample.demonstrated
-        rate, q, k = background[:, None, None, None], strength[:, None, None], shape[:, None]
-        total: Array = self.unexplained * np.log(rate) - rate * self.duration
-        rest = np.zeros((len(strength), len(shape), len(mean)))
-        if shown:
-            rest += family.log_density(np.array(shown)[:, None, None], mean, k).sum(axis=0)
-            rest += len(shown) * np.log(q)
+        shown, observed = self.sample.demonstrated, self.sample.observed
+        rates, strengths = _knots(background, strength, self.sample.pairs, len(observed))
+        grid = _Grid(self.family, self.distinct, strengths.values, shape, mean)
+        rate = rates.values[:, None, None, None]
+        total = np.zeros((len(rate), len(strengths.values), len(shape), len(mean)))
+        rest = np.zeros(total.shape[1:])
         for repeats, delays in self.waits:
-            rest += repeats * _log_product(_survival(family, delays, q, k, mean), q)
+            rest += repeats * grid.log_product(grid.survivals(delays))
         for repeats, delays in self.paired:
-            survival = _survival(family, delays, q, k, mean)
-            rest += repeats * _log_product(survival, q)
-            hazard = _hazard(family, delays, q, k, mean, survival)
-            first, *others = (reduce(np.add, row) for row in hazard)
+            survivals = grid.survivals(delays)
+            rest += repeats * grid.log_product(survivals)
+            first, *others = (reduce(np.add, row) for row in grid.hazards(delays, survivals))
             product = rate + first
             for other in others:
                 product *= rate + other
-            total = total + repeats * np.log(product, out=product)
-        return total + rest
+            total += repeats * np.log(product, out=product)
+        total += rest
+        total = rates.spread(strengths.spread(total, 1), 0)
+        rate, q = background[:, None, None, None], strength[:, None, None]
+        total += (
+            self.unexplained * np.log(rate)
+            - rate * self.duration
+            + (len(observed) + len(shown)) * np.log(q)
+        )
+        if shown:
+            densities = self.family.log_density(np.array(shown)[:, None, None], mean, grid.shape)
+            total += densities.sum(axis=0)
+        return total
 
     def integrals(self, priors: Priors) -> list[Integral]:
         """The likelihood integrated under the priors, region by region."""
@@ -69,7 +82,7 @@ class Likelihood:
 
     def _rough(self) -> "Likelihood | None":
         """A stand-in with like delays pooled, to search with, if that is much cheaper."""
-        if len(self.sample.observed) < 100:
+        if len(self.sample.observed) < 250:
             return None
         pooled = [_pooled(rows) for rows in self.rows]
         if 6 * sum(len(set(rows)) for rows in pooled) > sum(len(set(rows)) for rows in self.rows):
@@ -88,7 +101,9 @@ class Likelihood:
         most = self.unexplained + self.sample.pairs
         axis = background_range(priors, self.unexplained, most, self.duration)
         deviations = 2 * math.sqrt(self.duration) * (math.sqrt(axis.high) - math.sqrt(axis.low))
-        return axis._replace(order=min(3 + math.ceil(deviations), 10))
+        # In a long log more rates cost little, since they are interpolated.
+        affordable = 10 if self.sample.pairs < BLOCK else 17
+        return axis._replace(order=min(3 + math.ceil(deviations), affordable))
 
 
 def strength_range(priors: Priors, degree: int) -> Axis:
@@ -119,32 +134,56 @@ def background_range(priors: Priors, fewest: int, most: int, duration: float) ->
     return Axis(bottom, top, lambda _: -math.log(high - low), 24)
 
 
-def hazards(
-    family: Family, delays: Sequence[float], strength: Array, shape: Array, mean: Array
-) -> Array:
-    """q f(d) / S(d), the rate at which each pending entry sets off an effect, on the grid."""
-    grid = np.array(delays)[:, None, None, None], strength[:, None, None], shape[:, None], mean
-    return _hazard(family, *grid, _survival(family, *grid))
+def shares_of(
+    family: Family, rows: Sequence[tuple[float, ...]], posterior: Integral
+) -> Iterator[list[float]]:
+    """For each effect's pending delays, the chance that each of those entries set it off."""
+    background, strength, shape, mean = posterior.nodes
+    rates, strengths = _knots(background, strength, len(rows), len(rows))
+    weights = strengths.gather(rates.gather(posterior.shares, 0), 1)
+    grid = _Grid(family, [delay for row in rows for delay in row], strengths.values, shape, mean)
+    for row in rows:
+        delays = np.array(row)[:, None, None, None]
+        hazards = grid.hazards(delays, grid.survivals(delays))
+        per_rate = (weights / np.add.outer(rates.values, hazards.sum(axis=0))).sum(axis=0)
+        yield (hazards * per_rate).sum(axis=(1, 2, 3)).tolist()
 
 
-def _survival(family: Family, delay: Array, q: Array, shape: Array, mean: Array) -> Array:
-    """S(d) = 1 - q F(d), written so that it stays exact when q is 1."""
-    return q * family.survival(delay, mean, shape) + (1 - q + TINY)
+def _knots(background: Array, strength: Array, effects: int, delays: int) -> tuple[Knots, Knots]:
+    """The background rates and the strengths at which to evaluate so many factors.
+
+    Each factor is a product of terms that are linear in the rate, and in the strength's odds.
+    """
+    if effects < BLOCK:
+        return Knots(background), Knots(strength)
+    return knots(background, effects, np.log, np.exp), knots(strength, delays, logit, expit)
 
 
-def _log_product(survivals: Array, q: Array) -> Array:
-    """The log of a block's product. Each factor is at least 1 - q, so it seldom can underflow."""
-    safe = q.max() < 0.9999
-    logs: Array = (
-        np.log(survivals.prod(axis=(0, 1))) if safe else np.log(survivals).sum(axis=(0, 1))
-    )
-    return logs
+class _Grid:
+    """The factors of any of some delays, at every strength, shape and mean."""
 
+    def __init__(
+        self, family: Family, delays: Sequence[float], strength: Array, shape: Array, mean: Array
+    ) -> None:
+        self.family, self.mean = family, mean
+        self.shape = shape[:, None]
+        self.odds_against = ((1 - strength) / strength + TINY)[:, None, None]
+        self.safe = strength[0] > 0.001 and strength[-1] < 0.999
+        self.longer = family.survival_of(delays, mean, self.shape)
 
-def _hazard(
-    family: Family, delay: Array, q: Array, shape: Array, mean: Array, survival: Array
-) -> Array:
-    return q * np.exp(family.log_density(delay, mean, shape)) / survival
+    def survivals(self, delay: Array) -> Array:
+        """S(d) / q = 1 / q - F(d), written so that it stays exact when q is 1."""
+        return self.longer(delay) + self.odds_against
+
+    def hazards(self, delay: Array, survivals: Array) -> Array:
+        """q f(d) / S(d), the rate at which a pending entry sets off an effect."""
+        return np.exp(self.family.log_density(delay, self.mean, self.shape)) / survivals
+
+    def log_product(self, survivals: Array) -> Array:
+        """The log of a block's product, which stays in range unless q is close to 0 or 1."""
+        factors = survivals.reshape(-1, *survivals.shape[2:])
+        logs: Array = np.log(factors.prod(axis=0)) if self.safe else np.log(factors).sum(axis=0)
+        return logs
 
 
 def _pooled(rows: Sequence[tuple[float, ...]]) -> list[tuple[float, ...]]:
@@ -152,7 +191,11 @@ def _pooled(rows: Sequence[tuple[float, ...]]) -> list[tuple[float, ...]]:
     pools = defaultdict(list)
     for row in rows:
         pools[tuple([math.floor(math.log(delay) / 0.15) for delay in row])].append(row)
-    return [mean for pool in pools.values() for mean in [tuple(np.mean(pool, axis=0))] * len(pool)]
+    return [
+        row
+        for pool in pools.values()
+        for row in [tuple(map(fmean, zip(*pool, strict=True)))] * len(pool)
+    ]
 
 
 def _blocks(rows: Sequence[tuple[float, ...]]) -> Iterator[tuple[int, Array]]:

@@ -191,6 +191,12 @@ def test_an_entry_at_an_effects_instant_comes_first_and_waits_for_the_floor():
     assert at_once != approx(support([Episode({"a": [1.001]}, [1], 5)]), abs=0.1)
 
 
+def test_episodes_and_demonstrations_may_come_from_generators():
+    expected = approx(support([TWO_OBJECTS], demonstrated=[1.5]))
+    assert infer(iter([TWO_OBJECTS]), demonstrated=iter([1.5])).support == expected
+    assert support(iter([TWO_OBJECTS]), demonstrated=iter([1.5])) == expected
+
+
 def test_unfinished_entries_can_be_left_out():
     log = [Episode({"a": [1]}, [], 30)]
     assert support(log)["a"] < -0.5
@@ -209,6 +215,11 @@ def test_unfinished_entries_can_be_left_out():
         (lambda: replace(Priors(), mean_prior="flat"), "log-uniform"),
         (lambda: support([TWO_OBJECTS], demonstrated=[-1]), "demonstrated delay"),
         (lambda: support([TWO_OBJECTS], Priors(family="uniform"), [50]), "rule out"),
+        (lambda: infer([TWO_OBJECTS]).expected("delay"), "no parameter"),
+        (
+            lambda: infer([Episode({"a": np.arange(1002) ** 2}, [])], Priors(family="uniform")),
+            "uniform family takes at most 1,000 different delays, not 1,002",
+        ),
         (lambda: support([TWO_OBJECTS], model="magic"), "no model"),
         (lambda: infer([Episode({name: [1] for name in "abcdefg"}, [])]), "at most 6"),
     ],
