@@ -1,6 +1,7 @@
 """Figures of what the models predict, before anyone has answered."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Any
@@ -142,17 +143,27 @@ def _delay(posterior: Posterior) -> Spec:
         "data": {"values": [{"delay": delay, "density": density} for delay, density in points]},
         "mark": {"type": "area", "color": RULE, "line": {"color": INK}},
         "encoding": {
-            "x": {"field": "delay", "type": "quantitative", "title": "Inferred delay (s)"},
+            "x": {
+                "field": "delay",
+                "type": "quantitative",
+                "title": "Inferred delay (s)",
+                "scale": {"nice": False},
+            },
             "y": {"field": "density", "type": "quantitative", "title": "Density"},
         },
     }
+
+
+def _numbers(label: str) -> list[float]:
+    """Sorted by these, test-0.5 comes before test-1, and labels with no number keep their order."""
+    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", label)]
 
 
 def study_figure(title: str, rows: Sequence[Mapping[str, Any]]) -> Spec:
     """A panel for each model. A condition's trials differ in colour if few, else get a row each."""
     varying = [field for field in ("trial", "question") if len({row[field] for row in rows}) > 1]
     items = [", ".join(row[field] for field in varying) for row in rows]
-    distinct = list(dict.fromkeys(items))
+    distinct = sorted(dict.fromkeys(items), key=_numbers)
     many = len(distinct) > len(PALETTE)
     values = [
         {

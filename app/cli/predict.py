@@ -134,9 +134,17 @@ def _log_lines(made: "LogPrediction") -> Iterator[str]:
         ["object", made.unit],
         [(name, "undefined" if math.isnan(s) else f"{s:.3f}") for name, s in made.support.items()],
     )
+    yield from (f"\nNote: {doubt}" for doubt in made.doubts())
     if made.posterior is None:
         yield "\nThis model judges each object alone, and makes no attribution."
         return
+    yield "\n" + table(
+        ["parameter", "posterior mean", "prior range"],
+        [
+            (name, f"{mean:.3g}", f"{low:g} to {high:g}")
+            for name, mean, (low, high) in made.parameters()
+        ],
+    )
     if len(families := made.posterior.families) > 1:
         rows = [(name, f"{probability:.3f}") for name, probability in families.items()]
         yield "\n" + table(["delay family", "probability"], rows)

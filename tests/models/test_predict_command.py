@@ -111,6 +111,25 @@ def test_a_faulty_option_is_refused(flags, message):
     assert result.exit_code and message in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("time,event\n1,a\n2,outcome", "No event is called effect"),
+        ("time,event\n1000,a\n2000,effect", "100 effects or more in these 2,000 s"),
+        ("time,event\n1700000000,a\n1700000001,effect", "seconds from the episode's start"),
+    ],
+)
+def test_a_log_that_is_likely_misread_gets_a_note(text, note, saved):
+    assert note in run("events", saved(text)).stdout
+
+
+def test_the_parameters_are_printed():
+    printed = run("events", CASES / "discovery-1s.csv").stdout
+    assert float(printed.split("mean delay (s)")[1].split()[0]) == approx(1, abs=0.1)
+    assert "shape" in printed and "Note" not in printed
+    assert "shape" not in run("events", CASES / "discovery-1s.csv", "--family=fixed").stdout
+
+
 def test_each_file_gets_one_line():
     lines = run("events", CASES / "re-entry.csv", CASES / "no-effect.csv", "--json").stdout
     assert [len(json.loads(line)["attribution"]) for line in lines.splitlines()] == [2, 0]
