@@ -67,6 +67,17 @@ class Helper:
             raise answer
         return answer
 
+    def warm(self, job: Callable[[], object]) -> None:
+        """Start the process with this job, without waiting, unless it has started."""
+
+        def prepare() -> None:
+            # The next job meets the same failure, and has someone to tell.
+            with suppress(HelperFailed):
+                self.run(job)
+
+        if not self._child and not self.busy:
+            threading.Thread(target=prepare, daemon=True).start()
+
     def stop(self) -> None:
         """End the process and free its memory. The next job starts another."""
         with self._turn:

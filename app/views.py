@@ -50,7 +50,7 @@ def results_view(
         raise NotFound(unknown("measure", measure, by_name))
     chosen = by_name.get(measure or next(iter(by_name), ""))
     specs = figures_of_measure(report, chosen) if chosen else {}
-    _warm_up()
+    warm_up()
     main = "models" if every_model and "models" in specs else "conditions"
     drawn = {k: _rendered(json.dumps(specs[k]), "svg") for k in (main, "scatter") if k in specs}
     return ResultsView(report, chosen, list(specs), drawn)
@@ -89,10 +89,10 @@ _database = lru_cache(maxsize=1)(Database)
 
 
 @cache
-def _warm_up() -> None:
+def warm_up() -> None:
     """Load what is slow to load, even with no data yet, so that the first answer need not wait."""
     importlib.import_module("scipy.optimize")
-    render({"mark": "point"}, "svg")
+    render({"mark": "point", "title": "Loads the fonts"}, "svg")
 
 
 @lru_cache(maxsize=64)

@@ -9,7 +9,7 @@ import pkgutil
 
 from flask import Blueprint, Flask
 
-from causelab.app.web.admin import _access, _pages
+from causelab.app.web.admin import _access, _pages, results
 
 
 def install(app: Flask) -> None:
@@ -20,5 +20,6 @@ def install(app: Flask) -> None:
             pages = importlib.import_module(f"{__name__}.{module.name}")
             dashboard.register_blueprint(pages.blueprint)
     _access.guard(app, dashboard)
+    dashboard.before_request(results.prepare)
     _pages.furnish(app, dashboard)
     app.register_blueprint(dashboard)

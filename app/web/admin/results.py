@@ -10,7 +10,8 @@ from causelab.app.analysis.verdicts import ALPHA, FEWEST_PEOPLE
 from causelab.app.charts.render import MEDIA_TYPES, Format, data_url
 from causelab.app.helper import Helper
 from causelab.app.runs import Selection
-from causelab.app.views import ResultsView, Subject, figure_file, report_at, results_view
+from causelab.app.views import ResultsView, Subject, figure_file, report_at, results_view, warm_up
+from causelab.app.web.admin._access import may_open
 from causelab.app.web.admin._pages import render_run, selection_at
 from causelab.app.web.context import database
 
@@ -19,6 +20,12 @@ blueprint = Blueprint("results", __name__)
 MOST_KEPT = 32
 _helper = Helper(niceness=5)
 _latest: dict[tuple[Subject, str | None, bool], ResultsView] = {}
+
+
+def prepare() -> None:
+    """Start this worker's helper once a researcher is about, as it takes seconds to load."""
+    if may_open("admin.results.page"):
+        _helper.warm(warm_up)
 
 
 @blueprint.get("/runs/<slug>/")
