@@ -7,6 +7,7 @@ import numpy as np
 
 from causelab.app.analysis.claims import Claim, claims_of
 from causelab.app.analysis.fits import Fit, fit_models, noise_ceiling, resample
+from causelab.app.analysis.populations import origins
 from causelab.app.analysis.stats.result import Result, TooFewData
 from causelab.app.analysis.summary import Point, Summary
 from causelab.app.analysis.variables import NONE, Answers
@@ -164,6 +165,8 @@ def _why_interim(reading: Reading) -> str | None:
 
 def _notes(reading: Reading) -> list[str]:
     notes = [NOT_EVIDENCE[reading.source]] if reading.source in NOT_EVIDENCE else []
+    if reading.source == "simulated" and (usual := list(origins(reading.run.design).values())):
+        notes[0] += f" Unless another origin was chosen, they follow “{usual[0]}”, with noise."
     original, shown = reading.run.study.source, reading.run.presentation
     # Imported answers were gathered elsewhere, in a way that the run cannot know.
     if original and original.presentation != shown and reading.source != "imported":
@@ -207,8 +210,7 @@ def _finding(claim: Claim, answers: Answers, interim: bool) -> Finding:
         except TooFewData as lack:
             as_published = Outcome(note=str(lack))
     if found := judged.difference:
-        unit = "percentage points" if claim.counted else "points"
-        difference = Estimate(unit, found.value, found.interval())
+        difference = Estimate(claim.unit, found.value, found.interval())
     uncoded = _uncoded(answers) if judged.verdict == "too few data" else 0
     return Finding(
         **vars(_outcome(judged.result) if judged.result else Outcome()),

@@ -55,6 +55,7 @@ def _conditions(measure: Measured) -> str:
 
 
 def _fits(report: Report, measure: Measured) -> str:
+    fits = report.fits_of(measure)
     rows = [
         [
             fit.rank or "",
@@ -66,10 +67,10 @@ def _fits(report: Report, measure: Measured) -> str:
             "" if fit.agreement is None else f"{fit.agreement:.0f}%",
             words.fit_note(fit),
         ]
-        for fit in report.fits_of(measure)
+        for fit in fits
     ]
     header = ["rank", "model", "r²", "published", "as answers", "error", "same answer", "note"]
     used = [column for column in zip(header, *rows, strict=True) if any(column[1:])]
     titles, *lines = zip(*used, strict=True)
-    ceiling = words.number(measure.noise_ceiling, 2)
-    return table(titles, lines) + (f"\nNoise ceiling: r² = {ceiling}" if ceiling else "")
+    remarks = words.ceiling(measure, fits), words.better_as_answers(fits)
+    return "\n".join(filter(None, [table(titles, lines), *remarks]))

@@ -7,6 +7,8 @@ from causelab.app.analysis.fits import Fit
 from causelab.app.report import NOT_EVIDENCE, Estimate, Finding, Measured, Outcome, Report
 
 SYMBOLS = {"anova": "F", "chi-square": "χ²", "t": "t", "mann-whitney": "U"}
+WORTH_SAYING = 0.05
+"""The least gap between two r² that gets a remark."""
 
 
 def headline(report: Report) -> str:
@@ -88,6 +90,29 @@ def fit_note(fit: Fit) -> str:
     """Any fitted value, and whatever else must be said of a fit."""
     fitted = f"Best {fit.fitted[0].replace('_', ' ')}: {fit.fitted[1]:.3g}. " if fit.fitted else ""
     return fitted + fit.note
+
+
+def better_as_answers(fits: list[Fit]) -> str:
+    """A warning where the ranking changes once the models are on the answer's scale."""
+    rivals = [fit for fit in fits if (fit.r or 0) > 0 and fit.points == fits[0].points]
+    first, best = fits[0], max(rivals, key=lambda fit: fit.r2_as_answers or 0, default=fits[0])
+    to_beat = max(first.r2 or 0, first.r2_as_answers or 0) + WORTH_SAYING
+    if (best.r2_as_answers or 0) < to_beat:
+        return ""
+    return (
+        f"{best.label} fits best as answers (r² = {number(best.r2_as_answers, 2)}). "
+        f"{first.label} ranks first because the ranking, like the papers', fits a straight line, "
+        "which cannot follow answers that level off at the ends of their scale."
+    )
+
+
+def ceiling(measure: Measured, fits: list[Fit]) -> str:
+    """What the noise ceiling means, and why a model is above it if one is."""
+    if (limit := measure.noise_ceiling) is None:
+        return ""
+    said = f"With this much noise, a perfect model could expect about {number(limit, 2)}"
+    passed = any((fit.r2 or 0) > limit + WORTH_SAYING for fit in fits)
+    return f"{said}: the noise ceiling." + " It is an estimate, which luck can pass." * passed
 
 
 def unused(measure: Measured) -> str:

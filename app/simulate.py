@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from causelab.app.analysis.populations import PUBLISHED
+from causelab.app.analysis.populations import PUBLISHED, origins
 from causelab.app.analysis.scoring import predict
 from causelab.app.analysis.summary import published_counts
 from causelab.app.analysis.variables import variables_of
@@ -23,12 +23,6 @@ from causelab.app.studies.simulated import Lead, Noise, SimulatedPerson, simulat
 
 MOST_PEOPLE = 1_000_000
 PEOPLE_A_COMMIT = 20
-
-
-def origins(design: Design) -> list[str]:
-    """What simulated people may follow: any published counts, by default, or one of the models."""
-    counted = any(cell.counts for measure in design.study.measures for cell in measure.published)
-    return [*([PUBLISHED] if counted else []), *design.study.models]
 
 
 def simulate(

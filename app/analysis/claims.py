@@ -44,6 +44,7 @@ class Claim:
     def __init__(self, test: PlannedTest, variable: Variable) -> None:
         self.test, self.variable = test, variable
         self.counted = test.category or variable.measure.category
+        self.unit = "percentage points" if self.counted else "points"
         self.effect = test.effect or test.factors
         low, high = (0, 100) if self.counted else variable.span
         self.margin = test.margin or DEFAULT_MARGIN * (high - low)

@@ -159,7 +159,7 @@ def _cells_among(summary: Summary, points: Mask) -> int:
 def _why_no_correlation(means: Floats, candidates: Floats, unit: str | None) -> str:
     spread = np.ptp(candidates, axis=1).max()
     if len(means) < FEWEST_POINTS:
-        return f"An r² needs {FEWEST_POINTS} conditions with data."
+        return f"An r² needs {FEWEST_POINTS} values to compare, and the data give {len(means)}."
     if spread <= JITTER.get(unit or "", 1e-3 * np.abs(candidates).max()):
         return "Predicts the same in every condition, so it has no r²."
     if np.ptp(means) < 1e-9:

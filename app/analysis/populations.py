@@ -10,6 +10,8 @@ from causelab.app.analysis.planned import of_measure, planned
 from causelab.app.analysis.stats.result import Floats, Ints
 from causelab.app.analysis.summary import published_counts
 from causelab.app.analysis.variables import NONE, Answers, Predictions, Variable
+from causelab.app.studies.design import Design
+from causelab.app.studies.outline import models_of
 from causelab.app.studies.paradigms.base import ANSWER
 from causelab.app.studies.questions import Choice, Text
 from causelab.app.studies.simulated import Noise
@@ -55,6 +57,14 @@ class Population:
         own = random.normal(size=blank.person[-1] + 1)[blank.person]
         stray = (own + random.normal(size=len(rows))) * self.noise.sd / 100 * (high - low) / 2**0.5
         return replace(blank, number=np.clip(self.means[rows] + stray, *variable.span))
+
+
+def origins(design: Design) -> dict[str, str]:
+    """What simulated people may follow, in words: any published counts, by default, or a model."""
+    counted = any(cell.counts for measure in design.study.measures for cell in measure.published)
+    labels = {model.id: model.label for model in models_of(design)}
+    models = {name: labels.get(name, name) for name in design.study.models}
+    return ({PUBLISHED: "The published answers"} if counted else {}) | models
 
 
 def has_published_answers(variable: Variable) -> bool:

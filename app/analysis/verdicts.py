@@ -34,7 +34,7 @@ def judge(claim: Claim, sample: Sample) -> Judgement:
                 f"A verdict needs {FEWEST_PEOPLE} people in each condition; one has {fewest}."
             )
         if claim.test.expect == "no-effect":
-            return _of_no_effect(result, claim.differences(sample), claim.margin)
+            return _of_no_effect(claim, result, claim.differences(sample))
         return _of_effect(claim, result, claim.direction(sample))
     except TooFewData as lack:
         return Judgement("too few data", str(lack), result)
@@ -54,6 +54,13 @@ def _of_effect(claim: Claim, result: Result, direction: Difference | None) -> Ju
         low, high = direction.interval(1 - ALPHA)
     elif claim.test.kind == "mann-whitney" and claim.test.lower:
         low = high = result.effect.value
+    if low > 0 and direction.interval()[0] <= 0:
+        # The test weighs more than this difference: every kind of answer, say, or their ranks.
+        return ruling(
+            "replicated",
+            "The planned test rules out chance, and the difference runs as claimed, "
+            "though its size is uncertain.",
+        )
     if low > 0:
         return ruling("replicated", "The difference is beyond chance, and as claimed.")
     if high < 0:
@@ -61,15 +68,16 @@ def _of_effect(claim: Claim, result: Result, direction: Difference | None) -> Ju
     return ruling("not detected", "The conditions differ, but not clearly in the way claimed.")
 
 
-def _of_no_effect(result: Result, differences: list[Difference], margin: float) -> Judgement:
-    p = max(difference.equivalence_p(margin) for difference in differences)
+def _of_no_effect(claim: Claim, result: Result, differences: list[Difference]) -> Judgement:
+    p = max(difference.equivalence_p(claim.margin) for difference in differences)
+    margin = f"{claim.margin:g} {claim.unit}"
     largest = max(differences, key=lambda difference: abs(difference.value))
 
     def ruling(verdict: Verdict, reason: str) -> Judgement:
         return Judgement(verdict, reason, result, largest, p)
 
     if p < ALPHA:
-        return ruling("replicated", f"Any difference is reliably smaller than {margin:g}.")
+        return ruling("replicated", f"Any difference is reliably smaller than {margin}.")
     if result.p < ALPHA:
         return ruling("opposite", "There is a difference beyond chance, where none was claimed.")
-    return ruling("not detected", f"No difference is clear, but one of {margin:g} is possible.")
+    return ruling("not detected", f"No difference is clear, but one of {margin} is possible.")

@@ -16,11 +16,13 @@ from causelab.app.enrol import Arrival, digest, enrol
 from causelab.app.reading import Reader
 from causelab.app.report import report, report_on
 from causelab.app.report_text import as_text
+from causelab.app.report_words import better_as_answers
 from causelab.app.runs import Selection, set_state
 from causelab.app.score import catch_up
 from causelab.app.simulate import simulate
 from causelab.app.store import participants, results
 from causelab.app.studies.load import built_in_ids
+from causelab.app.studies.simulated import Noise
 from tests.support.results import CAB_COUNTS, answer_live, counts_csv, import_counts
 from tests.support.runs import open_run
 
@@ -177,3 +179,15 @@ def test_a_measure_with_minus_subtracts_the_same_trials_answer_and_prediction(li
         pytest.approx(given),
         pytest.approx(made),
     )
+
+
+def test_a_ranking_that_hangs_on_the_straight_line_is_pointed_out(lite):
+    run = open_run(lite, "pond-strength")
+    simulate(lite, run, 12, seed=1, noise=Noise(sd=1))
+    made = report(lite, Selection(run, "simulated"))
+    first, *others = fits = made.fits_of(made.measures[0])
+
+    assert first.model != "chain"
+    assert "they follow “Chain”" in made.notes[0]
+    assert "Chain fits best as answers" in as_text(made)
+    assert better_as_answers(fits) and not better_as_answers(others)

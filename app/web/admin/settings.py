@@ -7,13 +7,11 @@ from typing import Literal
 from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from causelab.app.analysis.populations import PUBLISHED
+from causelab.app.analysis.populations import origins
 from causelab.app.errors import Refusal
 from causelab.app.recruiters import recruiters_of
 from causelab.app.runs import change_run, set_state
-from causelab.app.simulate import origins, simulate
-from causelab.app.studies.design import Design
-from causelab.app.studies.outline import models_of
+from causelab.app.simulate import simulate
 from causelab.app.web.admin._access import actor
 from causelab.app.web.admin._pages import render_run, run_at, run_url, selection_at
 from causelab.app.web.admin._run_form import RunForm
@@ -46,7 +44,7 @@ def page(slug: str) -> ResponseReturnValue:
         error=error,
         links={each.label: each.link(address) for each in recruiters_of(run.recruiters).values()},
         previews={group: preview_url(run, group) for group in run.design.groups},
-        origins=_origins(run.design),
+        origins=origins(run.design),
         most_simulated=MOST_SIMULATED,
     )
     return shown, error.status if error else 200
@@ -74,9 +72,3 @@ def add_simulated(slug: str) -> ResponseReturnValue:
     simulate(database(), run, people, secrets.randbits(32), request.form.get("origin") or None)
     flash(f"Added {people} simulated {'person' if people == 1 else 'people'}.")
     return redirect(run_url(run, source="simulated"), 303)
-
-
-def _origins(design: Design) -> dict[str, str]:
-    labels = {PUBLISHED: "The published answers"}
-    labels |= {model.id: model.label for model in models_of(design)}
-    return {origin: labels[origin] for origin in origins(design) if origin in labels}
