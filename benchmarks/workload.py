@@ -36,7 +36,7 @@ def record(screen: Json, random: Random) -> Json:
         "viewing": {
             "shown": [shown[event["time"]] for event in timeline["events"]],
             "frame_gaps_ms": [16.7] * len(timeline["events"]),
-            "ended": timeline["duration"] + 0.008,
+            "ended": round(timeline["duration"] + random.uniform(0, 0.008), 6),
             "refresh_hz": 60,
             "longest_gap_ms": 17.1,
         },

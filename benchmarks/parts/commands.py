@@ -104,7 +104,7 @@ def _pages(rig: Rig, server: Causelab) -> list[tuple[str, list[float]]]:
     with closing(app.extensions["database"]), server.database.single() as connection:
         reference = connection.scalar(select(Participants.reference).filter_by(id=1))
     values = {"study": STUDY, "reference": reference, "position": 1, "file": "events"}
-    values |= {"name": server.run.study.measures[0].name, "format": "svg"}
+    values |= {"name": f"{server.run.study.measures[0].name}-conditions", "format": "svg"}
     pages = []
     for rule in app.url_map.iter_rules():
         if rule.endpoint.startswith("admin.") and "GET" in (rule.methods or ()):
