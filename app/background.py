@@ -4,6 +4,7 @@ Each web worker keeps one process of this module alive. All of its state is in t
 any of them may die at any time.
 """
 
+import gc
 import json
 import os
 import signal
@@ -58,6 +59,7 @@ def _main() -> None:
     os.nice(5)
     settings = Settings(**json.loads(sys.stdin.readline()))
     database = Database(settings.database_url)
+    gc.freeze()
     jobs = [
         (lambda: score_batch(database) == BATCH, "scoring", 0.2),
         (lambda: time_out_silent(database), "timing people out", 1),

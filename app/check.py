@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 from causelab.app.analysis.claims import claims_of
-from causelab.app.analysis.scoring import modelled, predict, seen
+from causelab.app.analysis.scoring import History, modelled, predict
 from causelab.app.errors import Refusal
 from causelab.app.studies.allowance import spend
 from causelab.app.studies.check import checked_design
@@ -72,7 +72,7 @@ class _Rehearsal:
                     raise StudyError(Mistake(("about",), message))
         if explain := paradigm_named(step.paradigm).explain:
             with _computing("the debrief's picture"):
-                explain(seen(plan, position, {}), abouts)
+                explain(History(plan, {}).seen(position), abouts)
 
 
 @contextmanager

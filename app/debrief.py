@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from causelab.app.analysis.scoring import Predicted, modelled, predict, seen
+from causelab.app.analysis.scoring import History, Predicted, modelled
 from causelab.app.errors import Conflict
 from causelab.app.record import Outcome, Progress
+from causelab.app.studies.format import Study
 from causelab.app.studies.paradigms import paradigm_named
 from causelab.app.studies.questions import Choice, Percent, Question, Ranged, Text
 from causelab.app.studies.records import Answer
@@ -33,24 +34,25 @@ class Debrief:
     """Timelines of still scenes."""
 
 
-def debrief(progress: Progress) -> Debrief:
+def debrief(study: Study, progress: Progress) -> Debrief:
     """Explain the study to someone whose every record is stored."""
     if progress.outcome != Outcome("completed", []):
         raise Conflict("The debrief comes after the last step.")
-    study, plan, records = progress.run.study, progress.plan, progress.records
+    plan, history = progress.plan, History(progress.plan, progress.records)
     comparisons, pictures = [], []
     for position, step in enumerate(plan):
         questions, abouts = modelled(step)
         if not (questions and step.paradigm):
             continue
-        made = {p.question: p for p in predict(study.models[:1], plan, position, records)}
-        for question, answer in zip(step.questions, records[position].answers, strict=True):
+        made = {p.question: p for p in history.predict(study.models[:1], position)}
+        answers = progress.records[position].answers
+        for question, answer in zip(step.questions, answers, strict=True):
             if answer and question in questions:
                 model = _model_answer(question, made[question.id]) if question.id in made else None
                 own = _own_answer(question, answer)
                 comparisons.append(Comparison(position, step.title, question.prompt, own, model))
         explain = paradigm_named(step.paradigm).explain
-        if explain and (picture := explain(seen(plan, position, records), abouts)):
+        if explain and (picture := explain(history.seen(position), abouts)):
             pictures.append(picture.model_dump(exclude_none=True))
     distinct = [picture for n, picture in enumerate(pictures) if picture not in pictures[:n]]
     return Debrief(as_html(study.debrief), comparisons, distinct)

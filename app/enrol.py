@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from random import Random
+from threading import Lock
 from typing import Any, TypeVar
 
+from cachetools import LRUCache, cached
 from pydantic import Field
 from sqlalchemy import Connection
 
-from causelab.app.errors import Conflict, Gone, Refusal, TooMany
+from causelab.app.errors import Conflict, Gone, NotFound, Refusal, TooMany
 from causelab.app.recruiters import Origin
 from causelab.app.store import guards, participants, places, runs
 from causelab.app.store.database import Database
@@ -25,10 +27,21 @@ from causelab.app.studies.script import in_order, script_for
 # No vowel, and nothing that looks like something else or that a spreadsheet reads as a number.
 _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 Cell = TypeVar("Cell")
+_plans: LRUCache[tuple[Database, str], Plan] = LRUCache(512)
+_plans_lock = Lock()
 
 
 class NoPlace(Refusal):
     """The run is not open, or every place in it is taken."""
+
+
+class UnknownToken(NotFound):
+    """Nobody has enrolled with the token."""
+
+    status = 401
+
+    def __init__(self) -> None:
+        super().__init__("Nobody has joined a study with this token.")
 
 
 class Device(Declared):
@@ -92,7 +105,19 @@ def enrol(
     with database.single() as connection:
         if not participants.add_plan(connection, person.id, plan):
             plan = participants.plans_of(connection, [person.id])[person.id]
+    with _plans_lock:
+        _plans[database, token_hash] = plan
     return Enrolment(person, plan, is_new=not known)
+
+
+@cached(_plans, key=lambda *arguments: arguments, lock=_plans_lock)
+def plan_of(database: Database, token_hash: str) -> Plan:
+    """A person's plan. It never changes, so the latest few are kept at hand."""
+    with database.single() as connection:
+        known, plan = participants.plan_by_token(connection, token_hash)
+    if plan is None:
+        raise Gone if known else UnknownToken
+    return plan
 
 
 def _check_welcome(

@@ -2,42 +2,21 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
-from causelab.app.enrol import digest
-from causelab.app.errors import Gone, NotFound, Refusal
-from causelab.app.store import participants, records, runs
+from causelab.app.enrol import UnknownToken, digest, plan_of
+from causelab.app.errors import Gone, Refusal
+from causelab.app.store import participants, records
 from causelab.app.store.database import Database
 from causelab.app.store.participants import Participant
-from causelab.app.store.runs import Run
 from causelab.app.studies.plan import Plan
 from causelab.app.studies.records import Record, check_record, failed_check
-
-
-class UnknownToken(NotFound):
-    """Nobody has enrolled with the token."""
-
-    status = 401
-
-    def __init__(self) -> None:
-        super().__init__("Nobody has joined a study with this token.")
-
-
-@lru_cache(maxsize=512)
-def _plan_of(database: Database, token_hash: str) -> Plan:
-    """A plan never changes, so one read serves all of a person's records."""
-    with database.single() as connection:
-        known, plan = participants.plan_by_token(connection, token_hash)
-    if plan is None:
-        raise Gone if known else UnknownToken
-    return plan
 
 
 def save_record(database: Database, token: str, step: int, record: Record) -> None:
     """Check a record against the person's plan and commit it. It is safe to repeat."""
     token_hash = digest(token)
-    plan = _plan_of(database, token_hash)
+    plan = plan_of(database, token_hash)
     if step not in range(len(plan)):
         raise Refusal(f"The plan's steps are numbered 0 to {len(plan) - 1}.")
     check_record(plan[step], record)
@@ -65,7 +44,6 @@ class Progress:
     """Everything stored about one person."""
 
     person: Participant
-    run: Run
     plan: Plan
     records: dict[int, Record]
 
@@ -85,10 +63,9 @@ def person_with(database: Database, token: str) -> Participant:
 
 
 def progress_of(database: Database, person: Participant) -> Progress:
-    """Load a person's run, plan and records."""
+    """Load a person's plan and records."""
     if person.state == "withdrawn":
         raise Gone
-    plan = _plan_of(database, person.token_hash)
+    plan = plan_of(database, person.token_hash)
     with database.single() as connection:
-        run = runs.by_id(connection, person.run_id)
-        return Progress(person, run, plan, records.records_of(connection, person.id))
+        return Progress(person, plan, records.records_of(connection, person.id))

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from causelab.app.analysis import quality
-from causelab.app.analysis.scoring import Predicted, predict
+from causelab.app.analysis.scoring import History, Predicted
 from causelab.app.faults import log_fault
 from causelab.app.standing import note_progress
 from causelab.app.store import participants, records, runs
@@ -88,11 +88,12 @@ def _derive_person(
     study: Study, who: int, plan: Plan, bodies: Mapping[int, str], steps: Collection[int]
 ) -> dict[Key, Derived]:
     stored = {step: Record.model_validate_json(body) for step, body in bodies.items()}
-    return {(who, n): _derive(study, (who, n), plan, stored) for n in steps if n in stored}
+    history = History(plan, stored)
+    return {(who, n): _derive(study, (who, n), history) for n in steps if n in stored}
 
 
-def _derive(study: Study, key: Key, plan: Plan, stored: Mapping[int, Record]) -> Derived:
-    step, record = plan[key[1]], stored[key[1]]
+def _derive(study: Study, key: Key, history: History) -> Derived:
+    step, record = history.plan[key[1]], history.records[key[1]]
     viewing = record.viewing
     events = list(quality.shown_events(step, record))
     trial = (
@@ -132,7 +133,7 @@ def _derive(study: Study, key: Key, plan: Plan, stored: Mapping[int, Record]) ->
             p.category,
             _distance(p, numbers),
         )
-        for p in _predictions(study, key, plan, stored)
+        for p in _predictions(study, key, history)
         if p.question in numbers
     ]
     return {
@@ -143,13 +144,11 @@ def _derive(study: Study, key: Key, plan: Plan, stored: Mapping[int, Record]) ->
     }
 
 
-def _predictions(
-    study: Study, key: Key, plan: Plan, stored: Mapping[int, Record]
-) -> list[Predicted]:
+def _predictions(study: Study, key: Key, history: History) -> list[Predicted]:
     def log(model: str, error: Exception) -> None:
         log_fault(f"scoring step {key[1]} of participant {key[0]} with {model}", error)
 
-    return list(predict(study.models, plan, key[1], stored, on_fault=log))
+    return list(history.predict(study.models, key[1], on_fault=log))
 
 
 def _distance(predicted: Predicted, numbers: Mapping[str, float | None]) -> float | None:

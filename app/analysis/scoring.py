@@ -11,7 +11,7 @@ import orjson
 from causelab.app.studies.declared import Declared
 from causelab.app.studies.design import Design, Levels
 from causelab.app.studies.paradigms import paradigm_named
-from causelab.app.studies.paradigms.base import ANSWER, Seen
+from causelab.app.studies.paradigms.base import ANSWER, Prediction, Seen
 from causelab.app.studies.plan import Plan, Step, build_plan
 from causelab.app.studies.questions import Question
 from causelab.app.studies.records import Record, as_shown
@@ -34,18 +34,6 @@ def _validated(declaration: type[Declared], table: bytes) -> Any:
     return declaration.model_validate_json(table)
 
 
-def seen(plan: Plan, position: int, records: Mapping[int, Record]) -> Seen[Any]:
-    """A trial and those it carries on from, as shown, or as planned where there is no record."""
-    step, record = plan[position], records.get(position)
-    assert step.paradigm and step.timeline
-    return Seen(
-        as_shown(step.timeline, record.viewing if record else None),
-        step.facts,
-        _validated(paradigm_named(step.paradigm).settings, orjson.dumps(step.settings)),
-        [seen(plan, earlier, records) for earlier in step.given],
-    )
-
-
 def modelled(step: Step) -> tuple[list[Question], list[Any]]:
     """A step's questions that models predict, and what each is about."""
     if not step.paradigm:
@@ -55,41 +43,70 @@ def modelled(step: Step) -> tuple[list[Question], list[Any]]:
     return questions, [_validated(about, orjson.dumps(question.about)) for question in questions]
 
 
-def predict(
-    models: Sequence[str],
-    plan: Plan,
-    position: int,
-    records: Mapping[int, Record],
-    on_fault: Callable[[str, Exception], None] | None = None,
-) -> Iterator[Predicted]:
-    """The predictions for one step, from those of the models that make any.
+class History:
+    """One person's trials as shown, or as planned where there is no record."""
 
-    With `on_fault`, a model that fails is reported there and costs the others nothing.
-    """
-    step = plan[position]
-    questions, abouts = modelled(step)
-    if not (questions and step.paradigm):
-        return
-    trial = seen(plan, position, records)
-    for model in paradigm_named(step.paradigm).models:
-        if model.id not in models:
-            continue
-        try:
-            predictions = model.predict(trial, abouts)
-        except Exception as error:
-            if not on_fault:
-                raise
-            on_fault(model.id, error)
-            continue
-        for question, made in zip(questions, predictions, strict=True):
-            if made is None or not math.isfinite(made.value):
+    def __init__(self, plan: Plan, records: Mapping[int, Record]) -> None:
+        self.plan, self.records = plan, records
+        self._seen: dict[int, Seen[Any]] = {}
+
+    def seen(self, position: int) -> Seen[Any]:
+        """A trial and those that it carries on from. Each is worked out once."""
+        if position not in self._seen:
+            step, record = self.plan[position], self.records.get(position)
+            assert step.paradigm and step.timeline
+            self._seen[position] = Seen(
+                as_shown(step.timeline, record.viewing if record else None),
+                step.facts,
+                _validated(paradigm_named(step.paradigm).settings, orjson.dumps(step.settings)),
+                [self.seen(earlier) for earlier in step.given],
+            )
+        return self._seen[position]
+
+    def predict(
+        self,
+        models: Sequence[str],
+        position: int,
+        on_fault: Callable[[str, Exception], None] | None = None,
+    ) -> Iterator[Predicted]:
+        """The predictions for one step, from those of the models that make any.
+
+        With `on_fault`, a model that fails is reported there and costs the others nothing.
+        """
+        step = self.plan[position]
+        questions, abouts = modelled(step)
+        if not (questions and step.paradigm):
+            return
+        trial = self.seen(position)
+        for model in paradigm_named(step.paradigm).models:
+            if model.id not in models:
                 continue
-            value, category = float(made.value), made.category
-            if made.unit == ANSWER:
-                low, high = question.span
-                value = low + value * (high - low)
-                category = category or question.categorise(value)
-            yield Predicted(question.id, model.id, value, made.unit, float(made.belief), category)
+            try:
+                predictions = model.predict(trial, abouts)
+            except Exception as error:
+                if not on_fault:
+                    raise
+                on_fault(model.id, error)
+                continue
+            for question, made in zip(questions, predictions, strict=True):
+                if made and math.isfinite(made.value):
+                    yield _for_question(question, model.id, made)
+
+
+def _for_question(question: Question, model: str, made: Prediction) -> Predicted:
+    value, category = float(made.value), made.category
+    if made.unit == ANSWER:
+        low, high = question.span
+        value = low + value * (high - low)
+        category = category or question.categorise(value)
+    return Predicted(question.id, model, value, made.unit, float(made.belief), category)
+
+
+def predict(
+    models: Sequence[str], plan: Plan, position: int, records: Mapping[int, Record]
+) -> Iterator[Predicted]:
+    """The predictions for a step by itself. A `History` is quicker for several."""
+    return History(plan, records).predict(models, position)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any, overload
 from sqlalchemy import Connection, bindparam, delete, exists, insert, select, text, update
 
 from causelab.app.store import places
-from causelab.app.store.database import insert_new
+from causelab.app.store.database import among, insert_new
 from causelab.app.store.places import Standing
 from causelab.app.store.tables import DERIVED, Participants, Plans, Records, Runs, now
 from causelab.app.studies.plan import Step
@@ -59,15 +59,13 @@ class StoredPlan(Sequence[Step]):
 _COLUMNS = [getattr(Participants, field.name) for field in fields(Participant)]
 _PEOPLE = select(*_COLUMNS)
 _BY_TOKEN = _PEOPLE.where(Participants.token_hash == bindparam("hash"))
-_BY_IDS = _PEOPLE.where(Participants.id.in_(bindparam("ids", expanding=True)))
+_BY_IDS = _PEOPLE.where(among(Participants.id, "ids"))
 _PLAN_BY_TOKEN = (
     select(Participants.id, Plans.steps)
     .outerjoin(Plans)
     .where(Participants.token_hash == bindparam("hash"))
 )
-_PLANS = select(Plans.participant_id, Plans.steps).where(
-    Plans.participant_id.in_(bindparam("ids", expanding=True))
-)
+_PLANS = select(Plans.participant_id, Plans.steps).where(among(Plans.participant_id, "ids"))
 # As a literal, so that the planner can tell that the partial index applies.
 _WORKING = text("participants.state = 'working'")
 _ADD = insert(Participants).returning(*_COLUMNS)
@@ -93,7 +91,7 @@ def by_reference(connection: Connection, reference: str) -> Participant | None:
 
 def by_ids(connection: Connection, ids: Collection[int]) -> list[Participant]:
     """The people with these ids."""
-    return [Participant(*row) for row in connection.execute(_BY_IDS, {"ids": list(ids)})]
+    return [Participant(*row) for row in connection.execute(_BY_IDS, {"ids": ids})]
 
 
 def by_recruiter_id(
@@ -124,13 +122,13 @@ def change(
 
 def add_plan(connection: Connection, participant_id: int, plan: Sequence[Step]) -> bool:
     """Store a plan, unless the person has one. Says whether it did."""
-    steps = "\n".join(step.model_dump_json(exclude_defaults=True) for step in plan)
+    steps = "\n".join(step.model_dump_json(exclude_unset=True) for step in plan)
     return insert_new(connection, Plans, {"participant_id": participant_id, "steps": steps})
 
 
 def plans_of(connection: Connection, ids: Collection[int]) -> dict[int, StoredPlan]:
     """The plans of these people, but for any who were erased."""
-    return {who: StoredPlan(steps) for who, steps in connection.execute(_PLANS, {"ids": list(ids)})}
+    return {who: StoredPlan(steps) for who, steps in connection.execute(_PLANS, {"ids": ids})}
 
 
 def plan_by_token(connection: Connection, token_hash: str) -> tuple[bool, StoredPlan | None]:
@@ -161,7 +159,7 @@ def erase(connection: Connection, person: Participant, recruiter_id: bool) -> No
     connection.execute(delete(Plans).where(Plans.participant_id == person.id))
     for table in DERIVED:
         connection.execute(delete(table).where(table.participant_id == person.id))
-    withdrawn = replace(person, state="withdrawn", exclusion=None, flags="", steps_done=0)
+    withdrawn = replace(person, state="withdrawn", exclusion=None, flags="")
     change(connection, person.run_id, [person], [replace(withdrawn, ended_at=now())])
     blank = ["window_width", "window_height", "pixel_ratio", "touch"]
     blank += ["recruiter_id", "recruiter_session", "credit_due"] if recruiter_id else []

@@ -23,7 +23,7 @@ from sqlalchemy import (
 from sqlalchemy.exc import IntegrityError
 
 from causelab.app.errors import Conflict, Gone
-from causelab.app.store.database import insert_rows, upsert
+from causelab.app.store.database import among, insert_rows, upsert
 from causelab.app.store.tables import (
     DERIVED,
     Codes,
@@ -42,11 +42,39 @@ Rows = Mapping[type[Table], Sequence[Sequence[Any]]]
 
 _KEY = tuple_(Records.participant_id, Records.step)
 _WITH_TOKEN = Participants.token_hash == bindparam("hash")
-_OF_PEOPLE = Records.participant_id.in_(bindparam("ids", expanding=True))
-_BODIES = select(Records.participant_id, Records.step, Records.body).where(_OF_PEOPLE)
+_BODIES = select(*_KEY.clauses, Records.body).where(among(Records.participant_id, "ids"))
 _FLAGS = select(Trials.participant_id, Trials.step, Trials.flags).where(
-    Trials.participant_id.in_(bindparam("ids", expanding=True))
+    among(Trials.participant_id, "ids")
 )
+
+
+def _with_keys(table: Any) -> tuple[Any, Any]:
+    # Neither database plans a long list of pairs well; a list of people uses the index.
+    packed = table.participant_id * literal(1000, BigInteger) + table.step
+    return among(table.participant_id, "ids"), among(packed, "keys")
+
+
+def _packed(keys: Collection[Key]) -> dict[str, Any]:
+    return {"ids": {who for who, _ in keys}, "keys": [who * 1000 + step for who, step in keys]}
+
+
+_IS_DUE = Records.due <= bindparam("now")
+_LONGEST_WAITING = (
+    select(Records.participant_id).where(_IS_DUE).order_by(Records.due).limit(bindparam("most"))
+)
+_THEIR_DUE = (
+    select(*_KEY.clauses)
+    .where(among(Records.participant_id, "ids"), _IS_DUE)
+    .order_by(*_KEY.clauses)
+    .limit(bindparam("most"))
+    .with_for_update(skip_locked=True)
+)
+_CLAIM = update(Records).where(_KEY.in_(_THEIR_DUE)).returning(*_KEY.clauses, Records.received_at)
+_STILL_CLAIMED = Records.due == bindparam("until")
+_HOLD = select(*_KEY.clauses).where(*_with_keys(Records), _STILL_CLAIMED).with_for_update()
+_SET_DUE = update(Records).where(*_with_keys(Records))
+_RELEASE = _SET_DUE.where(_STILL_CLAIMED).values(due=None)
+_FORGET = {table: delete(table).where(*_with_keys(table)) for table in DERIVED}
 
 
 @cache
@@ -84,7 +112,7 @@ def add_simulated_codes(
 def bodies_of(connection: Connection, ids: Collection[int]) -> dict[int, dict[int, str]]:
     """The stored JSON of these people's records, by person and step."""
     bodies: dict[int, dict[int, str]] = defaultdict(dict)
-    for who, step, body in connection.execute(_BODIES, {"ids": list(ids)}):
+    for who, step, body in connection.execute(_BODIES, {"ids": ids}).all():
         bodies[who][step] = body
     return bodies
 
@@ -98,39 +126,32 @@ def records_of(connection: Connection, participant_id: int) -> dict[int, Record]
 def claim(
     connection: Connection, most: int, patience: timedelta
 ) -> tuple[datetime, dict[Key, datetime]]:
-    """Take due records, with when each arrived. They fall due again unless released in time."""
-    until = now() + patience
-    due = (
-        select(Records.participant_id, Records.step)
-        .where(Records.due <= now())
-        .order_by(Records.due)
-        .limit(most)
-        .with_for_update(skip_locked=True)
-    )
-    # Looking first spares an idle SQLite its write lock.
-    if not connection.execute(due.limit(1)).all():
+    """Take due records, with when each arrived. They fall due again unless released in time.
+
+    One person's records are taken together, since they share most of the work of scoring.
+    """
+    until, wanted = now() + patience, {"now": now(), "most": most}
+    if not (people := set(connection.scalars(_LONGEST_WAITING, wanted))):
         return until, {}
-    taken = update(Records).where(_KEY.in_(due)).values(due=until)
-    rows = connection.execute(taken.returning(*_KEY.clauses, Records.received_at))
-    return until, {(who, step): received for who, step, received in rows}
+    rows = connection.execute(_CLAIM, wanted | {"ids": people, "due": until})
+    return until, {(who, step): received for who, step, received in rows.all()}
 
 
 def hold(connection: Connection, keys: Collection[Key], until: datetime) -> set[Key]:
     """Lock those of the records that were not erased or queued again since they were claimed."""
-    held = select(*_KEY.clauses).where(*_among(Records, keys), Records.due == until)
-    return {(who, step) for who, step in connection.execute(held.with_for_update())}
+    held = connection.execute(_HOLD, _packed(keys) | {"until": until})
+    return {(who, step) for who, step in held.all()}
 
 
 def release(connection: Connection, keys: Collection[Key], until: datetime) -> None:
     """Mark records as scored, if the claim on them still holds."""
-    held = update(Records).where(*_among(Records, keys), Records.due == until)
-    connection.execute(held.values(due=None))
+    connection.execute(_RELEASE, _packed(keys) | {"until": until})
 
 
 def flags_of(connection: Connection, ids: Collection[int]) -> dict[int, dict[int, list[str]]]:
     """The flags of every scored step of these people, by person and step."""
     flags: dict[int, dict[int, list[str]]] = defaultdict(dict)
-    for who, step, names in connection.execute(_FLAGS, {"ids": list(ids)}):
+    for who, step, names in connection.execute(_FLAGS, {"ids": ids}).all():
         flags[who][step] = names.split()
     return flags
 
@@ -138,7 +159,7 @@ def flags_of(connection: Connection, ids: Collection[int]) -> dict[int, dict[int
 def requeue(connection: Connection, keys: Collection[Key]) -> None:
     """Have these records scored again."""
     if keys:
-        connection.execute(update(Records).where(*_among(Records, keys)).values(due=now()))
+        connection.execute(_SET_DUE, _packed(keys) | {"due": now()})
 
 
 def requeue_run(connection: Connection, run_id: int) -> int:
@@ -151,12 +172,5 @@ def requeue_run(connection: Connection, run_id: int) -> int:
 def replace_derived(connection: Connection, derived: Mapping[Key, Rows]) -> None:
     """Replace everything derived from these records."""
     for table in DERIVED:
-        connection.execute(delete(table).where(*_among(table, derived)))
+        connection.execute(_FORGET[table], _packed(derived))
         insert_rows(connection, table, [row for rows in derived.values() for row in rows[table]])
-
-
-def _among(table: Any, keys: Collection[Key]) -> tuple[Any, Any]:
-    # Neither database plans a long list of pairs well; a list of people uses the index.
-    packed = table.participant_id * literal(1000, BigInteger) + table.step
-    people = table.participant_id.in_({who for who, _ in keys})
-    return people, packed.in_([who * 1000 + step for who, step in keys])

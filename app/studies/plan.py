@@ -138,6 +138,6 @@ def _trial_fields(
 
 
 def _named(question: Question, names: Mapping[str, str]) -> Question:
-    wordings = {field: getattr(question, field, "") for field in ("prompt", "rubric")}
+    wordings = {field: vars(question).get(field, "") for field in ("prompt", "rubric")}
     named = {field: name_objects(text, names) for field, text in wordings.items() if "{" in text}
     return question.model_copy(update=named) if named else question

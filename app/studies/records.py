@@ -49,7 +49,7 @@ class Viewing(Declared):
     """The display's measured refresh rate, in hertz."""
     longest_gap_ms: Milliseconds
     """The longest gap between two frames, in milliseconds."""
-    presses: list[Seconds] = Field([], max_length=MOST_PRESSES)
+    presses: list[Seconds] = Field(default_factory=list, max_length=MOST_PRESSES)
     """The time of each press of the "now" button."""
     points: Count | None = None
     """The points won with the "now" button."""
@@ -60,7 +60,7 @@ class Record(Declared):
 
     answers: list[Answer | None] = []
     """One for each question, in the order shown; none for a blank."""
-    earlier_tries: list[list[Answer | None]] = Field([], max_length=4)
+    earlier_tries: list[list[Answer | None]] = Field(default_factory=list, max_length=4)
     """In a check, the answers of each failed try before the last."""
     viewing: Viewing | None = None
     """How the scene played; none for a still or for text."""

@@ -8,11 +8,11 @@ from pydantic import Field
 
 from causelab.app import standing
 from causelab.app.debrief import debrief
-from causelab.app.enrol import Arrival, Device, NoPlace, digest, enrol
+from causelab.app.enrol import Arrival, Device, NoPlace, UnknownToken, digest, enrol
 from causelab.app.errors import NotFound, Refusal
-from causelab.app.record import UnknownToken, person_with, progress_of, save_record
+from causelab.app.record import person_with, progress_of, save_record
 from causelab.app.recruiters import Ending, Exit, Origin, origin_of, recruiters_of
-from causelab.app.runs import run_named
+from causelab.app.runs import run_named, study_of
 from causelab.app.store import records, runs
 from causelab.app.store.runs import Run
 from causelab.app.studies.declared import Declared
@@ -57,16 +57,19 @@ def _entrance(slug: str) -> tuple[Run, Origin, str | None]:
     return run, origin_of(recruiters_of(run.recruiters), request.args), None
 
 
-def _ending(run: Run, recruiter: str | None, ending: Ending, code: str | None = None) -> Json:
-    leads_to = recruiters_of(run.recruiters)[recruiter].exit(ending, code) if recruiter else Exit()
-    return {"ending": ending, "exit": leads_to}
+def _ending(run_id: int, recruiter: str | None, ending: Ending, code: str | None = None) -> Json:
+    if not recruiter:
+        return {"ending": ending, "exit": Exit()}
+    with database().single() as connection:
+        recruiters = recruiters_of(runs.by_id(connection, run_id).recruiters)
+    return {"ending": ending, "exit": recruiters[recruiter].exit(ending, code)}
 
 
 def _turn_away(run: Run, origin: Origin, ending: Ending) -> Json:
     if origin.recruiter:
         with database().single() as connection:
             runs.count_departure(connection, run.id, ending)
-    return _ending(run, origin.recruiter, ending)
+    return _ending(run.id, origin.recruiter, ending)
 
 
 @blueprint.get("/s/<slug>")
@@ -134,13 +137,14 @@ def ending() -> Json:
     result, person = progress.outcome, progress.person
     if result.missing:
         return {"missing": result.missing}
-    return _ending(progress.run, person.recruiter, result.ending, person.completion_code)
+    return _ending(person.run_id, person.recruiter, result.ending, person.completion_code)
 
 
 @blueprint.get("/api/debrief")
 def explain() -> Json:
     """The explanation, with the person's answers beside the model's."""
-    return vars(debrief(progress_of(database(), person_with(database(), _token()))))
+    person = person_with(database(), _token())
+    return vars(debrief(study_of(database(), person.run_id), progress_of(database(), person)))
 
 
 @blueprint.post("/api/withdraw")

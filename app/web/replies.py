@@ -10,6 +10,9 @@ from flask.json.provider import DefaultJSONProvider
 from flask_compress import Compress
 
 WORTH_COMPRESSING = 1000
+# A script or a style sheet obeys the policies of the page that loads it, not its own.
+PARTS_OF_PAGES = ("text/javascript", "text/css")
+NO_SNIFFING = ("X-Content-Type-Options", "nosniff")
 HEADERS = [
     (
         "Content-Security-Policy",
@@ -20,7 +23,7 @@ HEADERS = [
     ("Cross-Origin-Opener-Policy", "same-origin"),
     ("Cross-Origin-Embedder-Policy", "require-corp"),
     ("Referrer-Policy", "same-origin"),
-    ("X-Content-Type-Options", "nosniff"),
+    NO_SNIFFING,
 ]
 
 
@@ -53,10 +56,12 @@ def with_security_headers(app: WSGIApplication) -> WSGIApplication:
         def start(
             status: str, headers: list[tuple[str, str]], error: Any = None, /
         ) -> Callable[[bytes], object]:
-            added = list(HEADERS)
-            if all(name != "Cache-Control" for name, _ in headers):
+            own = dict(headers)
+            is_part = own.get("Content-Type", "").startswith(PARTS_OF_PAGES)
+            added = [NO_SNIFFING] if is_part else list(HEADERS)
+            if "Cache-Control" not in own:
                 added.append(("Cache-Control", "no-store"))
-            if environ["wsgi.url_scheme"] == "https":
+            if environ["wsgi.url_scheme"] == "https" and not is_part:
                 added.append(("Strict-Transport-Security", "max-age=31536000"))
             return start_response(status, headers + added, error)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from causelab.models import contingency
@@ -30,8 +31,12 @@ class Case(NamedTuple):
         return support_of(delays, priors, self.demonstrated, {family: 1})[self.name]
 
 
+# Making priors takes about as long as using them.
+_changed = lru_cache(maxsize=256)(replace)
+
+
 def _rate(case: Case) -> float:
-    return case.support(Exponential(), replace(case.priors, strength=(1, 1)))
+    return case.support(Exponential(), _changed(case.priors, strength=(1, 1)))
 
 
 def _fixed_delay(case: Case) -> float:
@@ -41,7 +46,7 @@ def _fixed_delay(case: Case) -> float:
 
 def _scalar_expectancy(case: Case) -> float:
     shape = case.settings.weber_fraction**-2
-    return case.support(Normal(), replace(case.priors, shape=(shape, shape)))
+    return case.support(Normal(), _changed(case.priors, shape=(shape, shape)))
 
 
 def _contingency(case: Case) -> float:
@@ -91,6 +96,7 @@ def support(
     >>> round(support([episode], model="delta-p")["lure"], 2)
     1.0
     """
+    episodes, demonstrated = list(episodes), list(demonstrated)
     if model == "chain":
         delays = delays_of(episodes, priors.floor, priors.count_unfinished)
         return support_of(delays, priors, demonstrated, families_of(priors))

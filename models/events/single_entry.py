@@ -16,6 +16,9 @@ from causelab.models.events.likelihood import background_range, strength_range
 from causelab.models.events.priors import Priors
 from causelab.models.events.quadrature import Array, Axis, is_resolved
 
+# A ratio this small rests on the tails of what the demonstrations say, where the grid may not do.
+SURPRISING = 0.05
+
 
 class _Trained(NamedTuple):
     """Beliefs after the demonstrations alone."""
@@ -36,20 +39,26 @@ def single_entry_support(
         return None
     if not (trained := _train(family, shown, priors)):
         return None
-    others = len(delays.effects) - 1
-    rates, logs = background_range(priors, others, others + 1, delays.duration).rule()
-    logs = logs + others * np.log(rates) - rates * delays.duration
-    weights = np.exp(logs - logs.max())
-    per_rate = float(weights.sum() / (weights @ rates))
-
+    per_rate = _mean_gap(priors, len(delays.effects) - 1, delays.duration)
     q, grid = trained.strength, (np.array(paired), trained.mean, trained.shape)
-    ratios = q * family.survival(*grid) + q * per_rate * np.exp(family.log_density(*grid)) + (1 - q)
-    masses = trained.shares * ratios
+    caused = family.survival(*grid) + per_rate * np.exp(family.log_density(*grid))
+    masses = trained.shares * (q * caused + (1 - q))
     total = float(masses.sum())
-    return math.log(total) if total > 1e-6 and is_resolved(masses / total, trained.box) else None
+    if total > SURPRISING or (total > 1e-6 and is_resolved(masses / total, trained.box)):
+        return math.log(total)
+    return None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16)
+def _mean_gap(priors: Priors, others: int, duration: float) -> float:
+    """E[1 / L], given the background's other effects and one more. A trial's models share it."""
+    rates, logs = background_range(priors, others, others + 1, duration).rule()
+    logs = logs + others * np.log(rates) - rates * duration
+    weights = np.exp(logs - logs.max())
+    return float(weights.sum() / (weights @ rates))
+
+
+@lru_cache(maxsize=1024)
 def _train(family: Family, shown: tuple[float, ...], priors: Priors) -> _Trained | None:
     if isinstance(family, Uniform):  # Its grid has to break at the entry's own delay.
         return None
@@ -61,8 +70,15 @@ def _train(family: Family, shown: tuple[float, ...], priors: Priors) -> _Trained
     logs += np.add.outer(shape_logs, mean_logs)
     shares = np.exp(logs - logs.max())
     shares /= shares.sum()
-    strengths, logs = strength_range(priors, len(shown) + 1).rule()
-    logs = logs + len(shown) * np.log(strengths / strengths.max())
-    weights = np.exp(logs)
-    strength = float(weights @ strengths / weights.sum())
-    return _Trained(box, shape, mean, shares, strength) if is_resolved(shares, box) else None
+    # The entry sharpens the peak about as much as one more demonstration would.
+    sharper = shares ** (1 + 1 / len(shown))
+    if not is_resolved(sharper / sharper.sum(), box):
+        return None
+    return _Trained(box, shape, mean, shares, _mean_strength(priors, len(shown)))
+
+
+@lru_cache(maxsize=256)
+def _mean_strength(priors: Priors, successes: int) -> float:
+    strengths, logs = strength_range(priors, successes + 1).rule()
+    weights = np.exp(logs + successes * np.log(strengths / strengths.max()))
+    return float(weights @ strengths / weights.sum())

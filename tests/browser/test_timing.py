@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from causelab.app.analysis.quality import flags, shown_events
+from causelab.app.studies.format import Quality
 
 POND = 2
 NARROW = {"width": 420, "height": 500}
@@ -140,7 +141,7 @@ def test_a_hidden_tab_is_logged_and_follows_the_rule(rule, viewings, link, perso
     assert record.viewings == viewings
     assert record.hidden_ms == pytest.approx(20_000, abs=2)
     assert record.viewing.shown == pytest.approx([e.time for e in step.timeline.events], abs=0.02)
-    assert {"hidden", "focus-lost"} <= set(flags(step, record, [], progress.run.study.quality))
+    assert {"hidden", "focus-lost"} <= set(flags(step, record, [], Quality()))
 
 
 def test_the_game_scores_the_first_press_before_each_explosion(link, person, stored):

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pytest
 
-from causelab.app.analysis.scoring import modelled, seen
+from causelab.app.analysis.scoring import History, modelled
 from causelab.app.errors import Refusal
 from causelab.app.studies.design import Design
 from causelab.app.studies.paradigms import vignette
@@ -32,7 +32,9 @@ def answers(design, model):
 def explanation(study, group):
     plan = build_plan(design_of(study), group, 0, 0)
     position = [step.id for step in plan].index("story")
-    return vignette.paradigm.explain(seen(plan, position, {}), modelled(plan[position])[1]).setting
+    return vignette.paradigm.explain(
+        History(plan, {}).seen(position), modelled(plan[position])[1]
+    ).setting
 
 
 @pytest.mark.parametrize(

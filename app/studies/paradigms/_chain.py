@@ -7,6 +7,8 @@ trial's delays count as shown to be caused.
 
 import math
 from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any, Self
 
 from pydantic import Field, model_validator
@@ -57,6 +59,8 @@ class ChainSettings(Declared):
     window: float = RivalSettings.window
     """For the models of one 2x2 table, the time slices' width, in seconds above 0."""
 
+    __hash__ = object.__hash__  # For `_beliefs`.
+
     @model_validator(mode="after")
     def _suits_the_models(self) -> Self:
         self.priors()
@@ -83,6 +87,11 @@ class ChainSettings(Declared):
         return RivalSettings(self.expected_delay, self.weber_fraction, self.widths, self.window)
 
 
+@lru_cache(maxsize=256)
+def _beliefs(settings: ChainSettings) -> tuple[Priors, RivalSettings]:
+    return settings.priors(), settings.rivals()
+
+
 def supports(seen: Seen[Any], names: Collection[str], model: str) -> dict[str, Prediction | None]:
     """How strongly a model holds each named object to be a cause, after a trial and those given."""
     settings: ChainSettings = seen.settings
@@ -90,8 +99,9 @@ def supports(seen: Seen[Any], names: Collection[str], model: str) -> dict[str, P
     if not names or (is_rival and settings.alternatives):
         return dict.fromkeys(names)
     with refusing():
-        episodes, demonstrated = _evidence(seen, names, alone=is_rival)
-        found = events.support(episodes, settings.priors(), demonstrated, model, settings.rivals())
+        priors, rivals = _beliefs(settings)
+        episodes, demonstrated = _evidence(seen, frozenset(names), alone=is_rival)
+        found = events.support(episodes, priors, demonstrated, model, rivals)
     return {name: _as_prediction(found[name], model) for name in names}
 
 
@@ -101,7 +111,9 @@ def attributions(seen: Seen[Any], names: Collection[str]) -> dict[str, Predictio
     if not names or not any(event.kind == "effect" for event in seen.timeline.events):
         return {}
     with refusing():
-        episodes, demonstrated = _evidence(seen, set(names) - {events.BACKGROUND}, alone=False)
+        episodes, demonstrated = _evidence(
+            seen, frozenset(names) - {events.BACKGROUND}, alone=False
+        )
         posterior = events.infer(episodes, seen.settings.priors(), demonstrated)
         (shares,) = posterior.attribution(last=1)
     return {
@@ -122,21 +134,29 @@ def episode_of(timeline: Timeline, roles: Mapping[str, str] | None = None) -> Ep
     return Episode(entries, effects, timeline.duration)
 
 
+# These two are kept just long enough to serve a trial's every model and a person's every trial.
+@lru_cache(maxsize=32)
 def _evidence(
-    seen: Seen[Any], names: Collection[str], *, alone: bool
+    seen: Seen[Any], names: frozenset[str], *, alone: bool
 ) -> tuple[list[Episode], list[float]]:
     episodes: list[Episode] = []
     demonstrated: list[float] = []
     for trial in (*seen.given, seen):
-        episode = episode_of(trial.timeline, trial.facts["roles"])
         if trial is not seen and trial.facts.get("demonstration"):
-            pairings = delays_of([episode], seen.settings.floor).effects
-            demonstrated += (delay for pending in pairings for delay in pending.values())
-        else:
-            entries = {name: episode.entries.get(name, ()) for name in names}
-            others = {} if alone else episode.entries
-            episodes.append(Episode({**others, **entries}, episode.effects, episode.end))
+            demonstrated += _demonstrated(trial, seen.settings.floor)
+            continue
+        episode = episode_of(trial.timeline, trial.facts["roles"])
+        kept = names if alone else names.union(episode.entries)
+        if kept != episode.entries.keys():
+            episode = replace(episode, entries={n: episode.entries.get(n, ()) for n in kept})
+        episodes.append(episode)
     return episodes, demonstrated
+
+
+@lru_cache(maxsize=32)
+def _demonstrated(trial: Seen[Any], floor: float) -> list[float]:
+    pairings = delays_of([episode_of(trial.timeline, trial.facts["roles"])], floor).effects
+    return [delay for pending in pairings for delay in pending.values()]
 
 
 def _as_prediction(value: float, model: str) -> Prediction | None:

@@ -39,7 +39,7 @@ class Context:
     given: Sequence[Stimulus] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Seen(Generic[Settings]):
     """A trial for a model to predict: only the events that were shown, at the times they were."""
 

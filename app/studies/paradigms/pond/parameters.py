@@ -151,6 +151,8 @@ class Pond(Declared):
     )
     """What the scene shows, for people who cannot see it, in up to 500 characters."""
 
+    __hash__ = object.__hash__  # So that a scene with no chance in it is worked out once.
+
 
 class Judgment(Declared):
     """What a question asks about one person's object."""

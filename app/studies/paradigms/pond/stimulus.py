@@ -1,6 +1,7 @@
 """The timeline that the browser gets: what the scene shows, and nothing of why."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -18,22 +19,32 @@ CLOUD_STARTS = {"always": -10.0, "never": None}
 
 def build(pond: Pond, context: Context) -> Stimulus:
     """One participant's scene. An object's id is its person's spot, which anyone can see."""
-    _check_people(pond)
+    events, duration = _scene(pond, context.random) if pond.shuffled else _set_scene(pond)
     looks = _looks(pond, context.seed)
-    spots = {person.name: person.spot for person in pond.people}
-    happenings, duration = schedule(pond, context.random)
     game = pond.game
     timeline = Timeline(
         scene="pond",
         duration=duration,
         description=pond.description,
         setting=_setting(pond, looks),
-        events=_events(happenings, spots),
+        events=events,
         game=game and Game(count=game.predictions, not_before=game.not_before, window=game.window),
     )
-    roles = {spot: name for name, spot in spots.items()}
+    roles = {person.spot: person.name for person in pond.people}
     names = {p.name: LURES[looks[p.name]] if p.kind == "fisher" else "bread" for p in pond.people}
     return Stimulus(timeline, {"roles": roles, "demonstration": pond.demonstration}, names)
+
+
+def _scene(pond: Pond, random: Random) -> tuple[list[Event], float]:
+    _check_people(pond)
+    happenings, duration = schedule(pond, random)
+    return _events(happenings, {person.name: person.spot for person in pond.people}), duration
+
+
+@lru_cache(maxsize=2048)
+def _set_scene(pond: Pond) -> tuple[list[Event], float]:
+    """With no shuffled round, everyone gets the same events."""
+    return _scene(pond, Random(0))
 
 
 def _check_people(pond: Pond) -> None:
@@ -47,10 +58,15 @@ def _check_people(pond: Pond) -> None:
 
 
 def _looks(pond: Pond, seed: int) -> dict[str, int]:
-    looks = list(range(len(LURES)))
-    if pond.shuffle_looks:
-        Random(f"looks {seed}").shuffle(looks)
+    looks = _shuffled_looks(seed) if pond.shuffle_looks else range(len(LURES))
     return {person.name: looks[(person.look or n) - 1] for n, person in enumerate(pond.people, 1)}
+
+
+@lru_cache(maxsize=16)
+def _shuffled_looks(seed: int) -> Sequence[int]:
+    looks = list(range(len(LURES)))
+    Random(f"looks {seed}").shuffle(looks)
+    return looks
 
 
 def _setting(pond: Pond, looks: Mapping[str, int]) -> dict[str, Any]:
