@@ -47,18 +47,14 @@ class Likelihood:
         rates, strengths = _knots(background, strength, self.sample.pairs, len(observed))
         grid = _Grid(self.family, self.distinct, strengths.values, shape, mean)
         rate = rates.values[:, None, None, None]
-        total = np.zeros((len(rate), len(strengths.values), len(shape), len(mean)))
-        rest = np.zeros(total.shape[1:])
+        rest = np.zeros((len(strengths.values), len(shape), len(mean)))
+        total = np.zeros((len(rate), *rest.shape))
         for repeats, delays in self.waits:
             rest += repeats * grid.log_product(grid.survivals(delays))
         for repeats, delays in self.paired:
             survivals = grid.survivals(delays)
             rest += repeats * grid.log_product(survivals)
-            first, *others = (reduce(np.add, row) for row in grid.hazards(delays, survivals))
-            product = rate + first
-            for other in others:
-                product *= rate + other
-            total += repeats * np.log(product, out=product)
+            total += _log_rates(rate, grid.hazards(delays, survivals), repeats)
         total += rest
         total = rates.spread(strengths.spread(total, 1), 0)
         rate, q = background[:, None, None, None], strength[:, None, None]
@@ -85,7 +81,7 @@ class Likelihood:
         if len(self.sample.observed) < 250:
             return None
         pooled = [_pooled(rows) for rows in self.rows]
-        if 6 * sum(len(set(rows)) for rows in pooled) > sum(len(set(rows)) for rows in self.rows):
+        if 3 * sum(len(set(rows)) for rows in pooled) > sum(len(set(rows)) for rows in self.rows):
             return None
         rough = copy(self)
         rough.paired, rough.waits = (list(_blocks(rows)) for rows in pooled)
@@ -176,14 +172,26 @@ class _Grid:
         return self.longer(delay) + self.odds_against
 
     def hazards(self, delay: Array, survivals: Array) -> Array:
-        """q f(d) / S(d), the rate at which a pending entry sets off an effect."""
-        return np.exp(self.family.log_density(delay, self.mean, self.shape)) / survivals
+        """q f(d) / S(d), the rate at which a pending entry sets off an effect, in place of S."""
+        densities = np.exp(self.family.log_density(delay, self.mean, self.shape))
+        return np.divide(densities, survivals, out=survivals)
 
     def log_product(self, survivals: Array) -> Array:
         """The log of a block's product, which stays in range unless q is close to 0 or 1."""
         factors = survivals.reshape(-1, *survivals.shape[2:])
         logs: Array = np.log(factors.prod(axis=0)) if self.safe else np.log(factors).sum(axis=0)
         return logs
+
+
+def _log_rates(background: Array, hazards: Array, repeats: int) -> Array:
+    """The log of the product of the rates at a block's effects, each taken that many times."""
+    first, *others = (reduce(np.add, row) for row in hazards)
+    product = background + first
+    for other in others:
+        product *= background + other
+    np.log(product, out=product)
+    product *= repeats
+    return product
 
 
 def _pooled(rows: Sequence[tuple[float, ...]]) -> list[tuple[float, ...]]:

@@ -82,15 +82,16 @@ class Integral(NamedTuple):
 def integrate(
     log_integrand: Callable[..., Array], box: Sequence[Axis], start: Sequence[Axis] | None = None
 ) -> Integral:
-    """Integrate under the axes' priors. `log_integrand` maps their nodes to a grid of values.
+    """Integrate under the axes' priors. `log_integrand` maps their nodes to a new, full grid.
 
     The search begins on the whole box, or on the axes where a similar integral ended.
     """
     axes = start or box
     for _ in range(MAX_PASSES):
         nodes, log_weights = zip(*[axis.rule() for axis in axes], strict=True)
-        masses = reduce(np.add.outer, log_weights)
-        masses += log_integrand(*nodes)
+        masses = log_integrand(*nodes)
+        # From the right, so that numpy's inner loops are long.
+        masses += reduce(lambda inner, outer: np.add.outer(outer, inner), reversed(log_weights))
         peak = float(masses.max())
         if peak == -math.inf:
             return Integral(peak, axes, nodes, np.zeros_like(masses))
