@@ -8,13 +8,11 @@ import { bubble, pop, questionMark, storyteller } from "./kit/story.js";
 import {
   BLUE,
   badge,
-  bicycle,
   cab,
   courthouse,
   day,
   GREEN,
   garage,
-  mist,
   night,
   streetLamp,
   unknownCab,
@@ -65,7 +63,7 @@ function noteTaker(ctx, age, place) {
 
 /**
  * Both accounts of the errors have one staging: each cab is taken for the other kind. They differ
- * only in whether the paint changes or the witness is unsure.
+ * only in whether the paint changes under the court's eye, or the witness is unsure.
  * @type {(ctx: Ctx, age: number, faded: boolean) => void}
  */
 function confusion(ctx, age, faded) {
@@ -87,22 +85,15 @@ function confusion(ctx, age, faded) {
       () => cab(ctx, { y: 44, scale: 0.72, face: -side }, other),
     );
   }
-  const raised = faded ? 0 : share;
-  const turn = Math.sin(age * 0.9 - 1.6);
-  const right = /** @type {[number, number]} */ ([
-    mix(27, 24, raised) + 30 * Math.sin(raised * Math.PI),
-    mix(2, -84, raised),
-  ]);
-  const mood = faded ? "calm" : "unsure";
+  const place = { x: 480, y: 494, scale: 1.2 };
+  if (faded) return noteTaker(ctx, age, place);
   person(ctx, WITNESS, {
-    x: 480,
-    y: 494,
-    scale: 1.2,
+    ...place,
     now: age,
-    turn,
-    right,
-    mood,
-    tilt: -0.1 * raised,
+    turn: Math.sin(age * 0.9 - 1.6),
+    right: [mix(27, 24, share) + 30 * Math.sin(share * Math.PI), mix(2, -84, share)],
+    mood: "unsure",
+    tilt: -0.1 * share,
   });
 }
 
@@ -111,13 +102,11 @@ const SHOTS = {
   "night-street"(ctx, age) {
     night(ctx, age);
     streetLamp(ctx, 270);
-    const struck = ease(age, 1.32, 0.6);
-    at(ctx, { x: 290 + 40 * struck, y: 440 - 26 * Math.sin(struck * Math.PI), scale: 1.15 }, () =>
-      bicycle(ctx, struck),
-    );
     const x = -170 + 860 * ease(age, 0, 3) + 3 * Math.min(age, 20);
-    unknownCab(ctx, { x, y: 482, scale: 1.15 });
-    at(ctx, { x: 345, y: 372, scale: pop(age, 1.25) * (1 - ease(age, 2.2, 0.5)) }, () =>
+    // The story does not say what was hit, so only the jolt is shown.
+    const jolt = Math.sin(Math.PI * ease(age, 1.25, 0.45));
+    unknownCab(ctx, { x, y: 482 - 12 * jolt, scale: 1.15, angle: -0.07 * jolt });
+    at(ctx, { x: 345, y: 420, scale: 1.7 * pop(age, 1.1) * (1 - ease(age, 2.2, 0.5)) }, () =>
       fill(
         ctx,
         GOLD,
@@ -130,7 +119,6 @@ const SHOTS = {
         oval(ctx, "#ccc", x - 155 - 70 * puff, 456 - 20 * puff, 7 + 14 * puff),
       );
     }
-    mist(ctx, age);
   },
   "two-companies"(ctx, age) {
     day(ctx, age);
@@ -148,8 +136,6 @@ const SHOTS = {
   witness(ctx, age) {
     night(ctx, age);
     streetLamp(ctx, 160);
-    at(ctx, { x: 790, y: 444, scale: 1.15 }, () => bicycle(ctx, 1));
-    mist(ctx, age);
     const told = ease(age, 0.5, 0.8);
     /** @type {[number, number]} */
     const right = [mix(27, 62, told), mix(2, -50, told) + 2 * Math.sin(age * 2)];
@@ -170,7 +156,6 @@ const SHOTS = {
         stroke(ctx, CREAM, 7, "M-6-23H6");
       });
     }
-    mist(ctx, age);
     noteTaker(ctx, age, { x: 740, y: 504, scale: 1.35, face: -1 });
   },
   "mistaken-eye": (ctx, age) => confusion(ctx, age, false),
@@ -180,7 +165,6 @@ const SHOTS = {
     streetLamp(ctx, 130);
     streetLamp(ctx, 830);
     cab(ctx, { x: 480, y: 490, scale: 1.55 });
-    mist(ctx, age);
     const y = 176 + 4 * Math.sin(age * 1.2);
     badge(ctx, { x: 325, y: y + 24, scale: 2 * pop(age, 1) }, GREEN);
     badge(ctx, { x: 635, y: y + 24, scale: 2 * pop(age, 1) }, BLUE);

@@ -8,11 +8,9 @@ import {
   fill,
   GLINT,
   GOLD,
-  INK,
   line,
   oval,
   path,
-  ring,
   SHADE,
   scatter,
   stroke,
@@ -163,20 +161,6 @@ export function streetLamp(ctx, x) {
   });
 }
 
-/** @type {(ctx: Ctx, age: number) => void} */
-export function mist(ctx, age) {
-  for (let i = 0; i < 5; i++) {
-    const x = i * 230 + 50 * Math.sin(age / 4 + i * 2);
-    at(ctx, { x, y: 440 + 34 * Math.sin(i * 2.4) }, () => {
-      ctx.scale(4, 0.7);
-      const haze = ctx.createRadialGradient(0, 0, 0, 0, 0, 60);
-      haze.addColorStop(0, "#ffffff2a");
-      haze.addColorStop(1, "#ffffff00");
-      oval(ctx, haze, 0, 0, 60);
-    });
-  }
-}
-
 /** @type {(ctx: Ctx, x: number, company: Company) => void} */
 export function garage(ctx, x, company) {
   at(ctx, { x, y: 380 }, () => {
@@ -209,18 +193,5 @@ export function courthouse(ctx, place) {
       4,
       "M0-256V-202M-14-201H14M-34-244H34M-34-244L-46-220H-22ZM34-244L22-220H46Z",
     );
-  });
-}
-
-/** Its origin is where the back wheel meets the ground. */
-export function bicycle(/** @type {Ctx} */ ctx, /** @type {number} */ fallen) {
-  at(ctx, {}, () => {
-    ctx.transform(1, 0, 0.5 * fallen, 1 - 0.62 * fallen, 0, 0);
-    for (const x of [0, 78]) {
-      ring(ctx, "#241b30", 5, x, -25, 25);
-      ring(ctx, "#d6d0cf", 1.5, x, -25, 21);
-    }
-    stroke(ctx, GOLD, 5, "M0-25L22-60H66L34-25ZM34-25L19-68M78-25L63-76");
-    stroke(ctx, INK, 6, "M10-70H27M63-77L52-80");
   });
 }
