@@ -77,9 +77,10 @@ def test_classification_tests_differ_only_in_the_delay_and_a_new_look():
         old = {look_of(step, who) for step in trials(plan) for who in ("trainer", "bystander")}
         assert len(old) == 2
         assert len(old | {look_of(test, "newcomer") for test in tests}) == 8
-        for test in tests:
+        for number, test in enumerate(tests, 1):
             looks_by_delay.add((test.levels["test_delay"], look_of(test, "newcomer")))
             screen = test.screen()
+            assert screen.pop("title") == f"New fisher {number} of 6"
             del screen["timeline"]["events"][-1]["time"]
             for actor in screen["timeline"]["setting"]["actors"]:
                 del actor["look"]
