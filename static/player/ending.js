@@ -4,6 +4,7 @@ import { atApi, insist } from "./api.js";
 import { button, config, heading, make, reload, say } from "./page.js";
 import { forget, saved } from "./saved.js";
 import { createStage } from "./stage.js";
+import { loadStyles } from "./styles.js";
 
 /** @import {Debrief, Ending} from "./types.js" */
 
@@ -12,10 +13,12 @@ export async function showEnding(
   /** @type {Ending} */ { ending, exit = {} },
   /** @type {import("./page.js").Show} */ show,
 ) {
-  await loadStyles();
+  await loadStyles("ending.css");
   const link = () => exit.url && make("p", {}, make("a.first", { href: exit.url }, say("go_back")));
   const debrief = make("div");
-  const shared = config.recruiter === "link" && saved.reference;
+  // Someone who failed a check or withdrew is not invited to start again, except under a lab's eye.
+  const invited = ending === "completed" || new URLSearchParams(location.search).has("shared");
+  const shared = invited && config.recruiter === "link" && saved.reference;
   show(
     heading("thanks"),
     make("p", { id: ending }, say(ending.replace("-", "_"))),
@@ -31,13 +34,6 @@ export async function showEnding(
     (parts) => debrief.append(make("section.debrief", {}, ...parts, link())),
     reportError,
   );
-}
-
-function loadStyles() {
-  return new Promise((done) => {
-    const href = new URL("ending.css", import.meta.url);
-    document.head.append(make("link", { rel: "stylesheet", href, onload: done, onerror: done }));
-  });
 }
 
 function startAfresh() {
@@ -69,24 +65,42 @@ async function explain() {
   ];
 }
 
+/** Each step heads its questions, unless all ask the same one, which then heads the steps. */
 function table(/** @type {Debrief["comparisons"]} */ comparisons) {
-  const columns = ["question", "your_answer", "model_answer"];
-  const head = make("tr", {}, ...columns.map((name) => make("th", { scope: "col" }, say(name))));
-  const steps = [...new Set(comparisons.map(({ step }) => step))];
-  const bodies = steps.map((step) => {
-    const own = comparisons.filter((comparison) => comparison.step === step);
-    const { title } = own[0];
-    const rows = own.map(({ prompt, answer, model }) =>
-      make(
-        "tr",
-        {},
-        make("th", { scope: "row" }, prompt),
-        make("td", { dir: "auto" }, answer),
-        make("td", { dir: "auto" }, model ?? "–"),
-      ),
-    );
+  const titles = stepTitles(comparisons);
+  const prompts = new Set(comparisons.map(({ prompt }) => prompt));
+  const alike = titles.size > 1 && prompts.size === 1 && [...titles.values()].every(Boolean);
+  const columns = [
+    alike ? comparisons[0].prompt : say("question"),
+    say("your_answer"),
+    say("model_answer"),
+  ];
+  const head = make("tr", {}, ...columns.map((name) => make("th", { scope: "col" }, name)));
+  const bodies = [...titles].map(([step, title]) => {
+    const rows = comparisons
+      .filter((comparison) => comparison.step === step)
+      .map(({ prompt, answer, model }) =>
+        make(
+          "tr",
+          {},
+          make("th", { scope: "row" }, alike ? title : prompt),
+          make("td", { dir: "auto" }, answer),
+          make("td", { dir: "auto" }, model ?? "–"),
+        ),
+      );
     const name = make("tr", {}, make("th", { scope: "rowgroup", colSpan: 3 }, title));
-    return make("tbody", {}, steps.length > 1 && !!title && name, ...rows);
+    return make("tbody", {}, !alike && titles.size > 1 && !!title && name, ...rows);
   });
   return make("table", {}, make("thead", {}, head), ...bodies);
+}
+
+/** Each step's title, numbered where several share it. */
+function stepTitles(/** @type {Debrief["comparisons"]} */ comparisons) {
+  const steps = [...new Map(comparisons.map(({ step, title }) => [step, title]))];
+  return new Map(
+    steps.map(([step, title]) => {
+      const twins = steps.filter((other) => other[1] === title).map((other) => other[0]);
+      return [step, title && twins.length > 1 ? `${title} (${twins.indexOf(step) + 1})` : title];
+    }),
+  );
 }

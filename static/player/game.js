@@ -24,8 +24,9 @@ export function createGame(/** @type {Game} */ rules) {
   let state = fresh();
 
   function report(/** @type {string} */ text) {
+    const made = { count: Math.min(state.count, rules.count), total: rules.count };
     news.textContent = text;
-    tally.textContent = `${say("points", state)} · ${say("predictions", state)}`;
+    tally.textContent = `${say("points", state)} · ${say("predictions", made)}`;
   }
 
   function press(/** @type {Event} */ { timeStamp }) {
@@ -47,7 +48,7 @@ export function createGame(/** @type {Game} */ rules) {
   now.onpointerdown = press;
   // Screen readers and voice control click with no pointer.
   now.onclick = (/** @type {MouseEvent} */ event) => event.detail || press(event);
-  report(say("now_hint"));
+  report("");
 
   return {
     element: make("div.game", {}, now, make("div", {}, news, tally)),
@@ -72,6 +73,7 @@ export function createGame(/** @type {Game} */ rules) {
     },
     stop() {
       now.disabled = true;
+      report("");
       removeEventListener("keydown", onKey);
       return { presses: state.presses, points: state.points };
     },

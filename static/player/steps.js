@@ -4,7 +4,7 @@ import { ask, loadQuestion } from "../questions/form.js";
 import { atApi, insist } from "./api.js";
 import { logAttention } from "./attention.js";
 import { openOutbox } from "./outbox.js";
-import { find, heading, make, say, show } from "./page.js";
+import { find, focusOn, heading, make, say, show } from "./page.js";
 import { keep, saved } from "./saved.js";
 import { loadTrial, setScene } from "./trial.js";
 
@@ -77,14 +77,19 @@ async function playStep(/** @type {Step} */ step, /** @type {Log} */ log) {
   const scene = step.timeline && (await setScene(step.timeline));
   const questions = make("div");
   const title = make("h1", {}, step.title || document.title);
-  show(title, make("div", { innerHTML: step.html }), scene?.element, questions);
+  const notice = make("p.notice");
+  show(title, notice, make("div", { innerHTML: step.html }), scene?.element, questions);
   const viewing = await (scene ? scene.play(onStart) : onStart());
 
   for (;;) {
     const used = log.earlier_tries.length;
     const tries = (step.tries ?? 1) - used;
-    const notice = used > 0 && make("p.notice", {}, say("try_again", { tries }));
-    const answers = await ask(questions, step.questions, notice, !!(viewing || notice));
+    if (used) {
+      notice.textContent = say("try_again", { tries });
+      focusOn(notice);
+      scrollTo(0, 0);
+    }
+    const answers = await ask(questions, step.questions, !!viewing);
     const failed = !!step.key?.some((right, i) => answers[i] && answers[i].typed !== `${right}`);
     if (!failed || tries === 1) {
       logAttention();

@@ -10,35 +10,39 @@ export const loadTrial = (/** @type {Timeline} */ timeline) =>
   Promise.all([
     timeline.game && import("./game.js"),
     timeline.events.some(({ tone }) => tone) ? import("./tone.js") : undefined,
+    timeline.events.some(({ caption }) => caption) ? import("./story.js") : undefined,
     loadScene(timeline),
   ]);
 
 export async function setScene(/** @type {Timeline} */ planned) {
-  const [games, tones] = await loadTrial(planned);
+  const [games, tones, stories] = await loadTrial(planned);
+  await stories?.styled;
   const timeline = { ...planned };
   const stage = await createStage(timeline);
   const game = planned.game && games?.createGame(planned.game);
   const picture = make("div.picture", {}, stage.canvas);
   const screen = make("div.screen", {}, picture, game?.element);
-  const captions = planned.events.some(({ caption }) => caption) && make("div.captions");
-  const element = make(`section.${planned.duration ? "scene" : "still"}`, {}, screen, captions);
+  const story = stories?.createStory();
+  const element = make(
+    `section.${planned.duration ? "scene" : "still"}`,
+    {},
+    screen,
+    story?.element,
+  );
   element.style.setProperty("--ratio", stage.ratio);
-  element.classList.toggle("story", !!captions);
+  element.classList.toggle("story", !!story);
   element.classList.toggle("with-game", !!game);
-  if (captions) captions.setAttribute("aria-live", "polite");
 
   function onEvent(/** @type {SceneEvent} */ event) {
     if (event.tone) tones?.sound();
     game?.onEvent(event);
-    if (!event.caption) return;
-    captions.append(make("div", { innerHTML: event.caption }));
-    captions.lastChild.scrollIntoView({ block: "nearest" });
+    story?.onEvent(event);
   }
 
   /** Show the opening picture until the person is ready. */
   async function ready(/** @type {boolean} */ again) {
     timeline.events = planned.events.map((event) => ({ ...event }));
-    if (captions) captions.replaceChildren();
+    story?.element.replaceChildren();
     stage.draw(BEFORE_START);
     const curtain = make("div.curtain", {}, again && make("p.notice", {}, say("replay")));
     picture.append(curtain);
@@ -50,9 +54,7 @@ export async function setScene(/** @type {Timeline} */ planned) {
   /** Resolves to the viewing; a still has none. */
   async function play(/** @type {() => void} */ onStart) {
     if (!planned.duration) {
-      for (const { caption } of planned.events) {
-        if (caption) captions.append(make("div", { innerHTML: caption }));
-      }
+      for (const event of planned.events) story?.add(event);
       stage.draw();
       return onStart();
     }

@@ -14,18 +14,17 @@ export async function loadQuestion(/** @type {Question} */ { kind }) {
 /**
  * @param {HTMLElement} holder
  * @param {Question[]} questions Each loaded before.
- * @param {HTMLElement | false} notice
  * @param {boolean} reveal Whether to bring the form into view.
  * @returns {Promise<(Answer | null)[]>}
  */
-export function ask(holder, questions, notice, reveal) {
+export function ask(holder, questions, reveal) {
   const fields = questions.map(field);
   const actions = make("p.actions", {}, make("button.first", {}, say("next")));
   const form = make("form", { noValidate: true, autocomplete: "off" });
-  form.append(notice || "", ...fields.map(({ element }) => element), actions);
+  form.append(...fields.map(({ element }) => element), actions);
   holder.replaceChildren(form);
   if (reveal) {
-    focusOn(notice || form);
+    focusOn(form);
     form.scrollIntoView({ block: "nearest" });
   }
   return new Promise((resolve) => {

@@ -33,7 +33,7 @@ def test_axe_finds_nothing_serious_on_any_kind_of_page(link, person, server):
     check("main .actions")
     someone.join(url).do_step(0)
     someone.answer(1, wrongly=True)
-    check("form .notice")
+    check("h1 + .notice")
     someone.answer(1)
     check(".curtain")
     someone.do_step(2)

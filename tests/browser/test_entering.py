@@ -125,6 +125,26 @@ def test_a_shared_computer_starts_the_next_person(link, person, row):
     assert row(someone).id != first.id
 
 
+@pytest.mark.parametrize("ending", ["failed-check", "withdrawn"])
+def test_only_a_shared_link_offers_a_restart_after_an_early_end(ending, link, person):
+    someone, url = person(), link()
+    page = someone.join(url).page
+    check = someone.play_until(lambda step: step["kind"] == "check")
+    if ending == "withdrawn":
+        page.click("#withdraw")
+        page.click("#erase")
+    else:
+        for _ in range(2):
+            someone.answer(check, wrongly=True)
+    expect(page.locator(f"#{ending}")).to_be_visible()
+    assert page.locator(".next-person").count() == 0
+
+    page.goto(f"{url}?shared")
+    page.click(".next-person button")
+    expect(page.get_by_role("button", name="I agree to take part")).to_be_visible()
+    assert page.url.endswith("?shared")
+
+
 def test_a_preview_is_labelled_and_starts_afresh(link, person, server, row, nobody_enrolled):
     link()
     app = create_app(Settings(server.database_url))
@@ -153,7 +173,7 @@ def test_every_request_stays_under_a_path_prefix(link, person, server):
     assert [url for url in asked if not url.startswith(f"{public}/")] == []
 
 
-def test_the_first_pond_trial_comes_in_under_48_kb_from_one_host(link, person, server):
+def test_the_first_pond_trial_comes_in_under_37_kb_from_one_host(link, person, server):
     someone = person()
     someone.page.context.new_cdp_session(someone.page).send("Network.clearBrowserCache")
     someone.join(link("pond-classification")).play_until(lambda step: "timeline" in step)
@@ -162,4 +182,4 @@ def test_the_first_pond_trial_comes_in_under_48_kb_from_one_host(link, person, s
         .map(({ name, encodedBodySize }) => [name, encodedBodySize])"""
     )
     assert all(name.startswith(server.url) for name, _ in loaded)
-    assert 20_000 < sum(size for _, size in loaded) < 48_000
+    assert 20_000 < sum(size for _, size in loaded) < 37_000

@@ -10,14 +10,14 @@ from causelab.app.store import results
 from tests.support.server import eventually
 
 ROOT = Path(__file__).parents[2]
+RATES = [30, 60, 75, 144]
 FILES = sorted([*ROOT.glob("app/studies/catalogue/*.toml"), *ROOT.glob("examples/*.toml")])
-HERTZ = {"pond-discovery": 30, "pond-strength": 60, "pond-attribution": 75}
-HERTZ |= {"pond-classification": 144}
+# One pond study at every common refresh rate. Its tests have delays before and after an anchor.
+CASES = [(file, hz) for file in FILES for hz in (RATES if file.stem == "pond-attribution" else [5])]
 
 
-@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
-def test_a_person_finishes_and_is_scored(file, link, person, stored, row, server):
-    hz = HERTZ.get(file.stem, 5)
+@pytest.mark.parametrize(("file", "hz"), CASES, ids=lambda value: getattr(value, "stem", value))
+def test_a_person_finishes_and_is_scored(file, hz, link, person, stored, row, server):
     someone = person(hz).join(link(file)).finish()
 
     progress = stored(someone)
@@ -36,3 +36,9 @@ def test_a_person_finishes_and_is_scored(file, link, person, stored, row, server
         scores = results.scores(connection, [progress.person.id], {name for _, name in asked})
     assert {(score.step, score.question) for score in scores} == asked != set()
     assert someone.page.locator(".debrief th[scope=row]").count() == len(asked)
+
+
+def test_the_debrief_tells_like_steps_apart(link, person):
+    page = person(2).join(link("correlated-cues")).finish().page
+    assert "how likely would it be" in page.inner_text(".debrief thead")
+    assert len(set(page.locator(".debrief th[scope=row]").all_inner_texts())) == 9

@@ -79,6 +79,8 @@ def test_only_scripted_input_counts_as_automation(link, person, stored):
     someone = person()
     someone.page.add_init_script("Object.defineProperty(navigator, 'webdriver', {value: false})")
     someone.join(link()).page.locator("form button").evaluate("(button) => button.click()")
+    for position in (1, 2):
+        someone.do_step(position)
     records = stored(someone.finish()).records
     assert [records[step].automated for step in range(3)] == [True, False, False]
 

@@ -108,6 +108,7 @@ def test_a_reload_gives_no_new_tries_at_a_check(link, person, stored, row):
     page = someone.page
     someone.do_step(0)
     someone.answer(CHECK, wrongly=True)
+    expect(page.locator("h1 + .notice")).to_be_focused()
     someone.reload()
     expect(page.locator("main")).to_contain_text("Tries left: 1")
     expect(page.locator("main")).to_contain_text("You will watch a pond.")

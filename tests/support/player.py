@@ -1,15 +1,24 @@
 """Takes a participant through any study in a real browser, knowing only what the page is told."""
 
 import json
+from itertools import takewhile
 from pathlib import Path
 
 DISPLAY = Path(__file__).with_name("display.js").read_text()
+AUTOPILOT = Path(__file__).with_name("autopilot.js").read_text()
 READY = "main .curtain button, main form, main .actions, main > div > p[id], main > div > button"
 
 
 def install_display(target, hz=60, paint=True):
     """Give a page or a context the virtual display of display.js."""
     target.add_init_script(f"{DISPLAY}\ninstallDisplay({json.dumps({'hz': hz, 'paint': paint})});")
+
+
+def typed_for(question):
+    """An answer that the question accepts."""
+    if "min" in question:
+        return f"{question['min']:g}"
+    return "25" if question["kind"] == "percent" else "The red lure"
 
 
 class Participant:
@@ -49,6 +58,11 @@ class Participant:
             "document.querySelector('#progress:not([hidden]) progress')?.value ?? null"
         )
 
+    @property
+    def remaining(self):
+        position = self.position
+        return [] if position is None else self.steps[position:]
+
     def start(self, pause_after=None):
         """Start the scene. The virtual display can pause some seconds on."""
         button = self.page.wait_for_selector(".curtain button")
@@ -77,8 +91,7 @@ class Participant:
             elif question["kind"] == "slider":
                 field.locator("input").press("PageUp")
             else:
-                typed = {"number": f"{question.get('min', 0):g}", "percent": "25"}
-                field.locator(".typed").fill(typed.get(question["kind"], "The red lure"))
+                field.locator(".typed").fill(typed_for(question))
 
     def submit(self):
         """Press the button, and wait until the form has gone."""
@@ -95,16 +108,20 @@ class Participant:
             self.start()
         self.answer(position)
 
+    def hurry_through(self, steps):
+        """Do these steps by script. `do_step` uses the real mouse and keyboard."""
+        typed = [[typed_for(question) for question in step["questions"]] for step in steps]
+        script = f"(task) => {{ {AUTOPILOT}\nreturn autopilot(task) }}"
+        self.page.evaluate(script, {"steps": steps, "typed": typed})
+
     def play_until(self, wanted):
         """Go on until a step for which `wanted` holds is on screen, and return its number."""
-        while not wanted(self.steps[position := self.position]):
-            self.do_step(position)
-        return position
+        self.hurry_through(list(takewhile(lambda step: not wanted(step), self.remaining)))
+        return self.position
 
     def play_steps(self):
         """Do every remaining step, without waiting for the ending."""
-        for position in range(self.position, len(self.steps)):
-            self.do_step(position)
+        self.hurry_through(self.remaining)
 
     def finish(self):
         """Do every remaining step, and wait for the ending and its debrief."""
