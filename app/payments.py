@@ -33,7 +33,9 @@ def payment_list(database: Database, run: Run, actor: str) -> bytes:
             names = (p.reference, p.recruiter, p.recruiter_id, p.recruiter_session)
             facts = (p.state, p.finished, p.included, bool(p.paid_at))
             times = (p.enrolled_at, p.ended_at, p.paid_at)
-            row = (*names, p.completion_code, *facts, credit_status(p), *times)
+            # Other recruiters' people never see a code of their own.
+            code = p.completion_code if p.recruiter == "link" else None
+            row = (*names, code, *facts, credit_status(p), *times)
             rows.append([_cell(value) for value in row])
     return codecs.BOM_UTF8 + as_csv(rows)
 

@@ -9,6 +9,7 @@ from causelab.app.analysis.populations import (
     NO_EFFECT,
     PUBLISHED,
     has_published_answers,
+    is_categorical,
     is_contested,
 )
 from causelab.app.analysis.power import Curve, Recovery, power_curve, recovery
@@ -105,7 +106,7 @@ def power(
         study=design.study.id,
         title=design.study.title,
         origin=origin,
-        population=_in_words(origin, origins[origin], assumed.noise),
+        population=_in_words(origin, origins[origin], assumed.noise, design),
         groups=len(design.groups),
         studies=studies,
         tests=curves,
@@ -122,19 +123,19 @@ def _check(assumed: Assumptions, groups: int) -> None:
         raise Refusal(f"The people in each condition must number from 2 to {most:,}.")
     if not 1 <= len(assumed.sizes) <= MOST_SIZES:
         raise Refusal(f"Give from 1 to {MOST_SIZES} numbers of people.")
-    if not (0 < assumed.noise.sd <= 100 and 0 <= assumed.noise.lapse <= 100):
-        raise Refusal("The SD must be above 0 and at most 100, and the lapses from 0 to 100.")
+    if not assumed.noise.sd:
+        raise Refusal("The SD must be above 0, as no test can judge answers that do not vary.")
     if assumed.studies is not None and not 1 <= assumed.studies <= MOST_STUDIES:
         raise Refusal(f"The simulated studies must number from 1 to {MOST_STUDIES:,}.")
 
 
-def _in_words(origin: str, label: str, noise: Noise) -> str:
-    ratings = f"ratings have an SD of {noise.sd:g}% of their scale"
-    if origin == PUBLISHED:
-        return f"Simulated people answer at the published rates and means; {ratings}."
-    if origin == NO_EFFECT:
-        return f"Simulated people answer alike in every condition; {ratings}."
-    return (
-        f"Simulated people follow the model “{label}”; {ratings}, "
-        f"and {noise.lapse:g}% of categorical answers are random."
-    )
+def _in_words(origin: str, label: str, noise: Noise, design: Design) -> str:
+    """The population, with only the kinds of noise that reach this study's answers."""
+    ways = {PUBLISHED: "answer as was published", NO_EFFECT: "answer alike in every condition"}
+    categorical = [is_categorical(variable) for variable in variables_of(design).values()]
+    parts = [f"Simulated people {ways.get(origin, f'follow the model “{label}”')}"]
+    if not all(categorical):
+        parts.append(f"ratings have an SD of {noise.sd:g}% of their scale")
+    if any(categorical) and origin not in ways:
+        parts.append(f"{noise.lapse:g}% of categorical answers are random")
+    return "; ".join(parts) + "."

@@ -16,11 +16,12 @@ from causelab.app.store.runs import Run
 from causelab.app.store.tables import Source
 from causelab.app.studies.declared import Declared
 from causelab.app.studies.format import Presentation, Study
-from causelab.app.studies.load import load_study, parse_study, study_text
+from causelab.app.studies.load import built_in_ids, load_study, parse_study, study_text
 from causelab.app.studies.mistakes import unknown
 
 SOURCES: tuple[Source, ...] = get_args(Source)
 SLUG = r"[a-z0-9][a-z0-9-]{0,59}"
+NO_STUDY_HERE = "There is no study at this address. Check the link."
 CONSENT_TEMPLATE = """\
 This study is run by [[your name and institution]], with approval from [[your ethics board]].
 
@@ -127,12 +128,17 @@ def _check_ready(consent: str, contact: str) -> None:
         raise Refusal("Participants need a way to reach you. Give the run a contact first.")
 
 
-def run_named(database: Database, slug: str) -> Run:
+def run_named(database: Database, slug: str, otherwise: str = NO_STUDY_HERE) -> Run:
     """The run with this slug."""
     with database.single() as connection:
         if re.fullmatch(SLUG, slug) and (run := runs.by_slug(connection, slug)):
             return run
-    raise NotFound("There is no study at this address. Check the link.")
+    raise NotFound(otherwise)
+
+
+def run_typed(database: Database, slug: str) -> Run:
+    """The run that a command names."""
+    return run_named(database, slug, f"There is no run '{slug}'. See them all: causelab run list")
 
 
 @lru_cache(maxsize=64)
@@ -167,9 +173,15 @@ class Selection:
 def select(
     database: Database, study: str, slug: str | None = None, source: Source | None = None
 ) -> Selection:
-    """The people that a command means: the most real source, in the newest run that has any."""
+    """The people that a command means: the most real source, in the newest run that has any.
+
+    A run's slug may stand for its study.
+    """
     with database.single() as connection:
         stored = runs.listed(connection, study)
+        named = None if stored or not re.fullmatch(SLUG, study) else runs.by_slug(connection, study)
+    if named and study not in built_in_ids():
+        return select(database, named.study_id, slug or named.slug, source)
     study_id = study if stored else load_study(study).id
     candidates = _runs_of(database, study_id, slug)
     with database.single() as connection:
@@ -177,8 +189,8 @@ def select(
             if runs.has_people(connection, run.id, wanted):
                 return Selection(run, wanted)
     raise NotFound(
-        f"{study_id} has no {f'{source} ' if source else ''}participants yet. "
-        f"To try it, add simulated ones: causelab simulate {study} -n 100"
+        f"{slug or study_id} has no {f'{source} ' if source else ''}participants yet. To try it, "
+        f"add simulated ones: causelab simulate {study} -n 100{f' --run {slug}' if slug else ''}"
     )
 
 

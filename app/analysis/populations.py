@@ -69,7 +69,7 @@ def origins(design: Design) -> dict[str, str]:
 
 def has_published_answers(variable: Variable) -> bool:
     """Whether the paper's means or counts cover everywhere that the measure is asked."""
-    counted = _is_categorical(variable)
+    counted = is_categorical(variable)
     covered = [
         variable.where(cell.where)
         for cell in variable.measure.published
@@ -106,7 +106,7 @@ def population(
         known = ~np.isnan(belief := _straightened(made) if linear else made.belief)
         low, high = variable.askings[0].question.span
         means[known] = (0 if variable.measure.minus else low) + belief[known] * (high - low)
-        if _is_categorical(variable):
+        if is_categorical(variable):
             for row in np.flatnonzero(known).tolist():
                 chances[row] *= noise.lapse / 100
                 chances[row] += (1 - noise.lapse / 100) * _choice(
@@ -119,7 +119,7 @@ def population(
             chances[rows] = counts / counts.sum()
         if reported.mean is not None:
             means[rows] = reported.mean
-    return Population(cast, noise, means, chances if _is_categorical(variable) else None)
+    return Population(cast, noise, means, chances if is_categorical(variable) else None)
 
 
 def _straightened(made: Predictions) -> Floats:
@@ -130,7 +130,8 @@ def _straightened(made: Predictions) -> Floats:
     return np.where(np.isnan(value), np.nan, line)
 
 
-def _is_categorical(variable: Variable) -> bool:
+def is_categorical(variable: Variable) -> bool:
+    """Whether people are drawn as choosing a category, and not as giving a number."""
     chosen = isinstance(variable.askings[0].question, Choice) and not variable.measure.minus
     return chosen or variable.measure.kind != "mean"
 

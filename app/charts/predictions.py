@@ -184,20 +184,26 @@ def study_figure(title: str, rows: Sequence[Mapping[str, Any]]) -> Spec:
         step = 8 + 6 * len(distinct)
         encoding["yOffset"] = {"field": "item", "scale": {"domain": distinct}}
         encoding["color"] = {**encoding["yOffset"], "title": None}
+    panel = {
+        "width": 190,
+        "height": {"step": step, "for": "position"},
+        # The point tells a prediction of zero from none.
+        "layer": [{"mark": {"type": "bar", "size": 2}}, {"mark": {"type": "point", "size": 30}}],
+        "encoding": encoding,
+    }
+    by_unit: dict[str, list[Spec]] = {}
+    for row, value in zip(rows, values, strict=True):
+        by_unit.setdefault(row["unit"], []).append(value)
     return {
         "title": {"text": title, "subtitle": "What the models predict for the trials as planned"},
-        "data": {"values": values},
-        "facet": {"field": "panel", "sort": list(dict.fromkeys(v["panel"] for v in values))},
-        "columns": 4,
-        "spec": {
-            "width": 190,
-            "height": {"step": step, "for": "position"},
-            # The point tells a prediction of zero from none.
-            "layer": [
-                {"mark": {"type": "bar", "size": 2}},
-                {"mark": {"type": "point", "size": 30}},
-            ],
-            "encoding": encoding,
-        },
-        "resolve": _own("x") if len({row["unit"] for row in rows}) > 1 else {},
+        # Models with one unit share an axis, so that their lengths can be compared.
+        "vconcat": [
+            {
+                "data": {"values": own},
+                "facet": {"field": "panel", "sort": list(dict.fromkeys(v["panel"] for v in own))},
+                "columns": 4,
+                "spec": panel,
+            }
+            for own in by_unit.values()
+        ],
     }

@@ -38,7 +38,7 @@ def list_accounts(as_json: bool) -> None:
 
 @command.command()
 @click.argument("name")
-@click.option("--role", type=_ROLE, help="By default admin for the first, and then researcher.")
+@click.option("--role", type=_ROLE, help="By default researcher, or admin if there is none.")
 @_link_option
 @json_option
 def create(name: str, role: "Role | None", link: bool, as_json: bool) -> None:
@@ -48,7 +48,8 @@ def create(name: str, role: "Role | None", link: bool, as_json: bool) -> None:
     from causelab.app.store.database import Database
 
     database = Database.open()
-    role = role or ("researcher" if accounts.listed(database) else "admin")
+    has_admin = any(account.role == "admin" for account in accounts.listed(database))
+    role = role or ("researcher" if has_admin else "admin")
     path = accounts.create(database, name, role, COMMAND_LINE, None if link else _password())
     _report(as_json, {"name": name, "role": role}, f"Made the {role} account {name}.", path)
 

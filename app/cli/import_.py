@@ -10,7 +10,7 @@ from causelab.app.cli._output import json_option, show
 @click.command("import")
 @click.argument("study")
 @click.argument("file", type=click.File("rb"))
-@click.option("--run", "slug", help="The run's link name. By default, the study's newest.")
+@click.option("--run", "slug", help="The run's link name. By default, the newest of this version.")
 @json_option
 def command(study: str, file: IO[bytes], slug: str | None, as_json: bool) -> None:
     """Add answers to STUDY that were collected elsewhere.

@@ -73,9 +73,11 @@ def command(
     with progress("Simulating", STEPS) as advance:
         design = check_study_file(study_text(study))
         made = power(design, assumed, lambda share: advance(round(share * STEPS)))
+    text = "\n".join(_lines(made))
     if figures:
         save({f"{made.study}-{name}": spec for name, spec in figures_of(made).items()}, figures)
-    show(as_json, made.as_json(), "\n".join(_lines(made)))
+        text += f"\n\nThe figures are in {figures}."
+    show(as_json, made.as_json(), text)
 
 
 def _lines(power: "Power") -> Iterator[str]:
@@ -86,10 +88,14 @@ def _lines(power: "Power") -> Iterator[str]:
             f"({power.studies:,} simulated studies a size):"
         )
         rows = [
-            [curve.name, *(f"{curve.power[n]:.2f}" if curve.power else "-" for n in sizes)]
+            [
+                curve.name,
+                *(f"{curve.power[n]:.2f}" if curve.power else "-" for n in sizes),
+                curve.claim,
+            ]
             for curve in power.tests
         ]
-        yield table(["claim", *map(str, sizes)], rows)
+        yield table(["test", *map(str, sizes), "claim"], rows)
     for curve in power.tests:
         if not curve.power:
             yield f"'{power.origin}' says nothing about the measure of the claim '{curve.name}'."

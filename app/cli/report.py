@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 def command(
     study: str, source: "Source | None", slug: str | None, figures: Path | None, as_json: bool
 ) -> None:
-    """Say whether STUDY's claims replicated, and rank its models."""
+    """Say whether STUDY's claims replicated, and rank its models. STUDY may name a run."""
     from causelab.app.charts.render import save
     from causelab.app.charts.results import figures_of
     from causelab.app.report import report
@@ -41,6 +41,8 @@ def command(
     selection = select(database, study, slug, source)
     catch_up(database)
     made = report(database, selection)
+    text = as_text(made)
     if figures:
         save({f"{made.run}-{made.source}-{n}": s for n, s in figures_of(made).items()}, figures)
-    show(as_json, made.as_json(), as_text(made))
+        text += f"\n\nThe figures are in {figures}."
+    show(as_json, made.as_json(), text)

@@ -11,13 +11,13 @@ from causelab.app.cli._progress import progress
 @json_option
 def command(run: str, as_json: bool) -> None:
     """Compute a run's scores again from its records."""
-    from causelab.app.runs import run_named
+    from causelab.app.runs import run_typed
     from causelab.app.score import catch_up
     from causelab.app.store import records
     from causelab.app.store.database import Database
 
     database = Database.open()
-    run_id = run_named(database, run).id
+    run_id = run_typed(database, run).id
     with database.write() as connection:
         count = records.requeue_run(connection, run_id)
     with progress("Scoring", count) as advance:

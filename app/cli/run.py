@@ -81,17 +81,13 @@ def _state_command(name: str, state: Literal["open", "paused", "closed"], summar
     @click.argument("slug", metavar="RUN")
     @json_option
     def change(slug: str, as_json: bool) -> None:
-        from causelab.app.errors import NotFound
-        from causelab.app.runs import run_named, set_state
+        from causelab.app.runs import run_typed, set_state
         from causelab.app.store.audit import COMMAND_LINE
         from causelab.app.store.database import Database
 
         database = Database.open()
-        try:
-            set_state(database, run_named(database, slug), state, COMMAND_LINE)
-        except NotFound:
-            raise NotFound(f"There is no run '{slug}'. See them all: causelab run list") from None
-        facts = _facts(run_named(database, slug))
+        set_state(database, run_typed(database, slug), state, COMMAND_LINE)
+        facts = _facts(run_typed(database, slug))
         show(as_json, facts, f"The run at {facts['link']} is {facts['state']}.")
 
 

@@ -16,9 +16,9 @@ from causelab.app.cli._progress import progress
     metavar="MODEL",
     help="A model, or `published`. By default, published counts if any, else the study's model.",
 )
-@click.option("--sd", type=click.FloatRange(0, 100), help="Ratings' SD, in % of their scale.")
-@click.option("--lapse", type=click.FloatRange(0, 100), help="The % of choices made at random.")
-@click.option("--run", "slug", help="The run's link name; by default the newest of this study.")
+@click.option("--sd", type=float, help="Ratings' SD, in % of their scale.")
+@click.option("--lapse", type=float, help="The % of choices made at random.")
+@click.option("--run", "slug", help="The run's link name; by default the newest of this version.")
 @json_option
 def command(
     study: str,
@@ -37,9 +37,9 @@ def command(
     from causelab.app.store.database import Database
     from causelab.app.studies.simulated import Noise
 
+    noise = Noise(**{name: value for name, value in noises.items() if value is not None})
     database = Database.open()
     run = run_to_fill(database, text_of(database, study), slug)
-    noise = Noise(**{name: value for name, value in noises.items() if value is not None})
     with progress("Simulating", people) as advance:
         followed = simulate(database, run, people, seed, origin, noise, advance)
     facts = {"study": run.study_id, "run": run.slug, "source": "simulated", "added": people}

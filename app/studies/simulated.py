@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from random import Random
 
+from causelab.app.errors import Refusal
 from causelab.app.studies.declared import as_text
 from causelab.app.studies.plan import Step
 from causelab.app.studies.questions import Choice, Percent, Question, Ranged, Text
@@ -22,6 +23,10 @@ class Noise:
     """The SD of a rating, as a percentage of its scale. Half its variance is the person's own."""
     lapse: float = 30
     """The percentage of categorical answers that are picked at random."""
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.sd <= 100 and 0 <= self.lapse <= 100):
+            raise Refusal("The SD must be a number from 0 to 100, and so must the lapses.")
 
 
 @dataclass(frozen=True)

@@ -57,4 +57,5 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 root.prepend(stage.canvas);
+button.disabled = false;
 show(0);

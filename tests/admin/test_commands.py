@@ -43,6 +43,7 @@ def test_accounts_are_made_reset_and_removed(app, db, causelab):
     causelab("account role second rater")
     causelab("account remove lead")
     assert causelab("account list") == [{"name": "second", "role": "rater"}]
+    assert causelab("account create third --link")["role"] == "admin"
 
 
 def test_a_run_is_made_opened_paused_and_closed(db, causelab, tmp_path):
@@ -62,3 +63,14 @@ def test_a_run_is_made_opened_paused_and_closed(db, causelab, tmp_path):
         assert causelab(f"run {verb} taxi")["state"] == state
     listed = [(run["run"], run["target"], run["usable"]) for run in causelab("run list")]
     assert listed == [("taxi", 12, 0), ("cab-1", None, 0)]
+
+
+def test_a_run_may_be_named_in_place_of_its_study(causelab):
+    causelab("run create cab --slug taxi")
+    causelab("simulate cab -n 1")
+    causelab("run create cab --slug later")
+    assert "causelab simulate cab -n 100 --run later" in causelab("report later", refused=True)
+    causelab("simulate cab -n 2")
+    assert [causelab(f"report {name}")["people"] for name in ("taxi", "later", "cab")] == [1, 2, 2]
+    assert "causelab run list" in causelab("rescore cab", refused=True)
+    assert "from 0 to 100" in causelab("simulate cab --sd nan", refused=True)

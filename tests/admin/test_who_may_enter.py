@@ -23,7 +23,7 @@ from tests.support.runs import open_run
 from tests.support.visitor import Visitor, through_client
 
 PUBLIC = {
-    *("static", "health", "admin.sign_in.form", "admin.sign_in.welcome"),
+    *("static", "health", "front_door", "admin.sign_in.form", "admin.sign_in.welcome"),
     *(f"participant.{view}" for view in ("study", "join", "leave", "read")),
 }
 BY_TOKEN = {f"participant.{view}" for view in ("save", "ending", "explain", "withdraw")}
@@ -51,6 +51,10 @@ def try_password(client, name, password, query="", root="/admin"):
 
 def is_in(client):
     return client.get("/admin/password").status_code == 200
+
+
+def test_the_bare_address_leads_to_the_dashboard(app):
+    assert app.test_client().get("/").location == "/admin/"
 
 
 def test_every_route_but_the_public_ones_is_closed_without_a_sign_in(app):

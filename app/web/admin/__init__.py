@@ -7,7 +7,7 @@ admins and researchers alone unless `_access` says otherwise.
 import importlib
 import pkgutil
 
-from flask import Blueprint, Flask
+from flask import Blueprint, Flask, redirect, url_for
 
 from causelab.app.web.admin import _access, _pages, results
 
@@ -23,3 +23,4 @@ def install(app: Flask) -> None:
     dashboard.before_request(results.prepare)
     _pages.furnish(app, dashboard)
     app.register_blueprint(dashboard)
+    app.add_url_rule("/", "front_door", lambda: redirect(url_for("admin.runs.home")))

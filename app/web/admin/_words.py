@@ -14,6 +14,13 @@ SOURCES = {
     "simulated": "A program made these answers. They say nothing about real people.",
     "preview": "Researchers trying the study. They never count towards the target.",
 }
+WAYS_IN = {
+    "live": ("settings", "Get the link, or preview the study"),
+    "imported": ("data", "Import answers"),
+    "simulated": ("settings", "Add simulated people"),
+    "preview": ("settings", "Preview the study"),
+}
+"""The tab at which each source gets its people, and what to do there."""
 RUN_STATES = {
     "draft": "Only previews can start it.",
     "open": "It is taking participants.",
@@ -69,6 +76,12 @@ def _level(factor: Factor, level: Level) -> str:
 def group(design: Design, name: str) -> str:
     """A group's levels, in a few words."""
     return " · ".join(level for _, level in levels(design, design.groups[name])) or "Everyone"
+
+
+def group_heading(design: Design) -> str:
+    """The factors whose levels `group` gives, in the same order."""
+    first = next(iter(design.groups.values()))
+    return " · ".join(factor for factor, _ in levels(design, first)) or "Condition"
 
 
 def groups(design: Design) -> dict[str, str]:

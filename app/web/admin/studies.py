@@ -99,7 +99,7 @@ def preview(study: str) -> ResponseReturnValue:
     text, group = library.version_of(database(), study).text, request.form["group"]
     if group not in (groups := Design(parse_study(text)).groups):
         raise NotFound(unknown("condition", group, groups))
-    return redirect(preview_url(run_to_fill(database(), text), group), 303)
+    return redirect(preview_url(run_to_fill(database(), text, actor=actor()), group), 303)
 
 
 @blueprint.route("/studies/<study>/copy", methods=["GET", "POST"])
