@@ -102,11 +102,11 @@ const SHOTS = {
   "night-street"(ctx, age) {
     night(ctx, age);
     streetLamp(ctx, 270);
-    const x = -170 + 860 * ease(age, 0, 3) + 3 * Math.min(age, 20);
+    const x = mix(-170, 1230, ease(age, 0, 4.5));
     // The story does not say what was hit, so only the jolt is shown.
-    const jolt = Math.sin(Math.PI * ease(age, 1.25, 0.45));
+    const jolt = Math.sin(Math.PI * ease(age, 1.4, 0.45));
     unknownCab(ctx, { x, y: 482 - 12 * jolt, scale: 1.15, angle: -0.07 * jolt });
-    at(ctx, { x: 345, y: 420, scale: 1.7 * pop(age, 1.1) * (1 - ease(age, 2.2, 0.5)) }, () =>
+    at(ctx, { x: 375, y: 425, scale: 1.7 * pop(age, 1.25) * (1 - ease(age, 2.2, 0.5)) }, () =>
       fill(
         ctx,
         GOLD,

@@ -79,7 +79,7 @@ def test_a_repeated_shot_carries_on(camera):
 
 
 @pytest.mark.parametrize("shot", ["night-street", "court-test"])
-@pytest.mark.parametrize("now", [1.5, 4])
+@pytest.mark.parametrize("now", [1.5, 2.8])
 def test_the_unknown_cab_is_neither_green_nor_blue(camera, shot, now):
     road = camera.frame(timeline("street", {}, ("shot", 0, shot)), now)[170:]
     red, green, blue = road[..., 0], road[..., 1], road[..., 2]

@@ -6,7 +6,7 @@ import { at, box, CREAM, ease, fill, INK, oval, SHADE, stroke, WIDE } from "./pa
 /** @import {Timeline} from "../types.js" */
 
 /**
- * Paints the whole frame. Its action is over within three seconds, and then it only idles.
+ * Paints the whole frame. Its action is over within a few seconds, and then it only idles.
  * @typedef {(ctx: Ctx, age: number) => void} Shot
  */
 
