@@ -61,8 +61,7 @@ def measure(rig: Rig) -> Iterator[Row]:
         yield alone(f"`{line}`", "s", seconds, at_most(0.3, "s"))
     with causelab_server.start(urls[0]) as large, causelab_server.start(urls[1]) as small:
         folders = [_inputs(rig, server, people) for server, people in ((large, many), (small, few))]
-        for (path, slow), (_, quick) in zip(_pages(rig, large), _pages(rig, small), strict=True):
-            yield compare(f"`{path}`", "ms", slow, "a tenth", quick)
+        yield from _pages(rig, large, small)
 
     def run(line: str, url: str, folder: Path, people: int) -> float:
         target = rig.empty_database() if line.startswith("restore") else url
@@ -98,24 +97,23 @@ def _inputs(rig: Rig, server: Causelab, people: int) -> Path:
     return folder
 
 
-def _pages(rig: Rig, server: Causelab) -> list[tuple[str, list[float]]]:
-    """The milliseconds of every page that the dashboard's routes list, after a first opening."""
-    app, researcher = create_app(Settings(server.database.url)), Researcher(server)
-    with closing(app.extensions["database"]), server.database.single() as connection:
+def _pages(rig: Rig, large: Causelab, small: Causelab) -> Iterator[Row]:
+    """Every page that the dashboard's routes list, after a first opening."""
+    app = create_app(Settings(small.database.url))
+    with closing(app.extensions["database"]), small.database.single() as connection:
         reference = connection.scalar(select(Participants.reference).filter_by(id=1))
     values = {"study": STUDY, "reference": reference, "position": 1, "file": "events"}
-    values |= {"name": f"{server.run.study.measures[0].name}-conditions", "format": "svg"}
-    pages = []
+    values |= {"name": f"{small.run.study.measures[0].name}-conditions", "format": "svg"}
+    researchers = Researcher(large), Researcher(small)
     for rule in app.url_map.iter_rules():
-        if rule.endpoint.startswith("admin.") and "GET" in (rule.methods or ()):
-            if "token" in rule.arguments:
-                continue
-            known = values | {"slug": CODED if "coding" in rule.rule else SLUG}
-            _, path = rule.build(known, append_unknown=False) or ("", "")
-            fetch = partial(researcher.get, path)
-            milliseconds = [1000 * timed(fetch) for _ in range(1 + rig.repeats)]
-            pages.append((path.replace(str(reference), "PERSON"), milliseconds[1:]))
-    return pages
+        is_page = rule.endpoint.startswith("admin.") and "GET" in (rule.methods or ())
+        if not is_page or "token" in rule.arguments:
+            continue
+        known = values | {"slug": CODED if "coding" in rule.rule else SLUG}
+        path = app.url_map.bind("").build(rule.endpoint, {n: known[n] for n in rule.arguments})
+        fetches = [partial(timed, partial(each.get, path)) for each in researchers]
+        slow, quick = ([1000 * s for s in each[1:]] for each in in_turn(1 + rig.repeats, fetches))
+        yield compare(f"`{path.replace(str(reference), 'PERSON')}`", "ms", slow, "a tenth", quick)
 
 
 def _start_up(rig: Rig, name: str) -> float:
