@@ -7,7 +7,7 @@ import numpy as np
 
 from causelab.app.analysis.claims import Claim, claims_of
 from causelab.app.analysis.fits import Fit, fit_models, noise_ceiling, resample
-from causelab.app.analysis.populations import origins
+from causelab.app.analysis.populations import PUBLISHED, origins
 from causelab.app.analysis.stats.result import Result, TooFewData
 from causelab.app.analysis.summary import Point, Summary
 from causelab.app.analysis.variables import NONE, Answers
@@ -165,8 +165,10 @@ def _why_interim(reading: Reading) -> str | None:
 
 def _notes(reading: Reading) -> list[str]:
     notes = [NOT_EVIDENCE[reading.source]] if reading.source in NOT_EVIDENCE else []
-    if reading.source == "simulated" and (usual := list(origins(reading.run.design).values())):
-        notes[0] += f" Unless another origin was chosen, they follow “{usual[0]}”, with noise."
+    if reading.source == "simulated" and (offered := origins(reading.run.design)):
+        usual, label = next(iter(offered.items()))
+        followed = label.lower() if usual == PUBLISHED else f"the model “{label}”, with noise"
+        notes[0] += f" By default they follow {followed}."
     original, shown = reading.run.study.source, reading.run.presentation
     # Imported answers were gathered elsewhere, in a way that the run cannot know.
     if original and original.presentation != shown and reading.source != "imported":

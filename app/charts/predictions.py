@@ -165,8 +165,13 @@ def study_figure(title: str, rows: Sequence[Mapping[str, Any]]) -> Spec:
     items = [", ".join(row[field] for field in varying) for row in rows]
     distinct = sorted(dict.fromkeys(items), key=_numbers)
     many = len(distinct) > len(PALETTE)
+    by_unit: dict[str, list[float]] = {}
+    for row in rows:
+        by_unit.setdefault(row["unit"], []).append(row["prediction"])
+    ends = {unit: {"least": min(own), "most": max(own)} for unit, own in by_unit.items()}
     values = [
         {
+            **ends[row["unit"]],
             "panel": f"{row['model']} ({row['unit']})",
             "row": f"{row['condition']}: {item}" if many else row["condition"],
             "item": item,
@@ -184,26 +189,25 @@ def study_figure(title: str, rows: Sequence[Mapping[str, Any]]) -> Spec:
         step = 8 + 6 * len(distinct)
         encoding["yOffset"] = {"field": "item", "scale": {"domain": distinct}}
         encoding["color"] = {**encoding["yOffset"], "title": None}
-    panel = {
-        "width": 190,
-        "height": {"step": step, "for": "position"},
-        # The point tells a prediction of zero from none.
-        "layer": [{"mark": {"type": "bar", "size": 2}}, {"mark": {"type": "point", "size": 30}}],
-        "encoding": encoding,
-    }
-    by_unit: dict[str, list[Spec]] = {}
-    for row, value in zip(rows, values, strict=True):
-        by_unit.setdefault(row["unit"], []).append(value)
     return {
         "title": {"text": title, "subtitle": "What the models predict for the trials as planned"},
-        # Models with one unit share an axis, so that their lengths can be compared.
-        "vconcat": [
-            {
-                "data": {"values": own},
-                "facet": {"field": "panel", "sort": list(dict.fromkeys(v["panel"] for v in own))},
-                "columns": 4,
-                "spec": panel,
-            }
-            for own in by_unit.values()
-        ],
+        "data": {"values": values},
+        "facet": {"field": "panel", "sort": list(dict.fromkeys(v["panel"] for v in values))},
+        "columns": 4,
+        "spec": {
+            "width": 190,
+            "height": {"step": step, "for": "position"},
+            "layer": [
+                # Unseen, this gives every model of one unit the same axis.
+                {
+                    "mark": {"type": "rule", "opacity": 0},
+                    "encoding": {"x": {"field": "least"}, "x2": {"field": "most"}},
+                },
+                {"mark": {"type": "bar", "size": 2}},
+                # The point tells a prediction of zero from none.
+                {"mark": {"type": "point", "size": 30}},
+            ],
+            "encoding": encoding,
+        },
+        "resolve": _own("x"),
     }

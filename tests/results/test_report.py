@@ -188,6 +188,6 @@ def test_a_ranking_that_hangs_on_the_straight_line_is_pointed_out(lite):
     first, *others = fits = made.fits_of(made.measures[0])
 
     assert first.model != "chain"
-    assert "they follow “Chain”" in made.notes[0]
+    assert "they follow the model “Chain”" in made.notes[0]
     assert "Chain fits best as answers" in as_text(made)
     assert better_as_answers(fits) and not better_as_answers(others)
