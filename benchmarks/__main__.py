@@ -9,6 +9,7 @@ import click
 
 from benchmarks.figures import HEADER, Row, machine
 from benchmarks.rig import Rig
+from benchmarks.scratch import cache_bytecode
 
 PARTS = ("throughput", "export", "growth", "dashboard", "timing", "bytes", "models", "commands")
 
@@ -20,6 +21,7 @@ def main(parts: tuple[str, ...], quick: bool) -> None:
     """Run the parts named, or all of them, and print a Markdown table."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Leave no server behind.
     click.echo(f"{machine()}\n\n{HEADER}")
+    cache_bytecode()
     start, failed = time.monotonic(), []
     with Rig(quick) as rig:
         for part in parts or PARTS:

@@ -15,6 +15,17 @@ SCRATCH = Path(tempfile.gettempdir()) / "causelab-benchmarks"
 CAUSELAB = Path(sys.executable).with_name("causelab")
 
 
+def cache_bytecode() -> None:
+    """Let programs start from compiled modules, as installed ones do, whatever the shell says."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(SCRATCH / "bytecode")
+    import_everything = (
+        "import pkgutil, causelab.app as app, scipy.stats, alembic.command\n"
+        "for each in pkgutil.walk_packages(app.__path__, 'causelab.app.'): __import__(each.name)"
+    )
+    subprocess.run([sys.executable, "-P", "-c", import_everything], check=True)
+
+
 def installed(name: str, *requirements: str) -> Path:
     """The `bin` folder of a virtual environment that holds these packages."""
     folder = SCRATCH / name
