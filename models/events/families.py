@@ -60,7 +60,7 @@ class Family(ABC):
         """Axes of shape and mean that cover the prior, with a smooth likelihood inside each."""
         count = max(sample.pairs + len(sample.demonstrated), 2)
         low, high = priors.shape
-        order = 3 + math.ceil(math.log(high / low) * math.sqrt(min(count, 12)) / 2)
+        order = 3 + math.ceil(math.log(high / low) * math.sqrt(min(count, 15)) / 2)
         shape = Axis(low, high, lambda _: -math.log(high - low), order, logarithmic=True)
         return [
             (shape, _mean_axis(priors, priors.mean, 0.9 / math.sqrt(max(high, 1) * min(count, 5))))

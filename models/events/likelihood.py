@@ -88,10 +88,13 @@ class Likelihood:
         return rough
 
     def _strength_axis(self, priors: Priors) -> Axis:
-        axis = strength_range(priors, len(self.sample.observed) + len(self.sample.demonstrated))
+        count = len(self.sample.observed) + len(self.sample.demonstrated)
+        axis = strength_range(priors, count)
         # A binomial peak is equally wide everywhere on the arcsine scale.
         span = math.asin(math.sqrt(axis.high)) - math.asin(math.sqrt(axis.low))
-        return axis._replace(order=min(axis.order, max(math.ceil(8.5 * span), 4)))
+        # Entries that all fail make a spike, (1 - q)^count, that can hide before the first node.
+        spike = min(1.35 * math.sqrt(count * (axis.high - axis.low)), 20)
+        return axis._replace(order=min(axis.order, math.ceil(max(8.5 * span, spike, 4))))
 
     def _background_axis(self, priors: Priors) -> Axis:
         most = self.unexplained + self.sample.pairs
@@ -186,7 +189,7 @@ class _Grid:
 def _log_rates(background: Array, hazards: Array, repeats: int) -> Array:
     """The log of the product of the rates at a block's effects, each taken that many times."""
     first, *others = (reduce(np.add, row) for row in hazards)
-    product = background + first
+    product: Array = background + first
     for other in others:
         product *= background + other
     np.log(product, out=product)

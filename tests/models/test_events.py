@@ -57,6 +57,12 @@ def test_finds_both_of_two_sharp_modes():
     assert support(log, priors) == approx(reference(log, priors, panels=6)[0], abs=TOLERANCE)
 
 
+def test_finds_a_spike_at_the_lowest_strength():
+    log = [Episode({"a": range(0, 600, 5)}, range(1, 50, 5), 600)]
+    priors = Priors(shape=(21, 21), background=(0.05, 0.05))
+    assert support(log, priors) == approx(reference(log, priors, panels=6)[0], abs=5e-4)
+
+
 def test_a_thousand_effects_recover_the_world():
     rng = np.random.default_rng(1)
     world = World({"a"}, mean=2, shape=8, strength=0.7, background=0.08)
