@@ -3,47 +3,68 @@
 import math
 import time
 import tracemalloc
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
-from scipy.special import gammainc, gammaln, logsumexp
+from scipy.special import gammainc, gammaln
 
 from benchmarks.figures import Row, alone, at_most, compare, in_turn
 from benchmarks.rig import Rig
-from causelab.models.events import Episode, Priors, support
+from causelab.models.events import Episode, Priors, draw_world, simulate, support
 
 SAMPLES = 10_000
+SIZES = 10, 100, 1000
 
 
-def discovery(delay: float, effects: int, jitter: float = 0) -> Episode:
-    """Every 30 s a lure enters, an effect follows it, and another comes by itself."""
-    entries = 2 + 30 * np.arange(effects // 2)
-    delays = delay * np.random.default_rng(0).lognormal(0, jitter, len(entries))
-    times = np.concatenate([entries + delays, entries + 20])
-    return Episode({"lure": entries.tolist()}, times.tolist(), 15 * effects)
+def discovery(delay: float) -> Episode:
+    """Five times, 30 s apart, a lure enters, an effect follows it, and another comes by itself."""
+    entries = 2 + 30 * np.arange(5)
+    effects = np.concatenate([entries + delay, entries + 20])
+    return Episode({"lure": entries.tolist()}, effects.tolist(), 150)
 
 
-def monte_carlo(episode: Episode, rng: np.random.Generator) -> float:
-    """The baseline: the likelihood averaged over prior samples, vectorised over the samples."""
+def simulated(objects: int, rng: np.random.Generator) -> list[Episode]:
+    """A world drawn from the prior, watched for each of `SIZES` effects. All delays differ."""
+    names, end = "abc"[:objects], 25 * SIZES[-1]
+    count = round(end / rng.uniform(8, 25))
+    entries = {name: rng.uniform(0, end, count).tolist() for name in names}
+    effects = simulate(draw_world(names, Priors(), rng), entries, end, rng)[0].effects
+    return [
+        Episode(
+            {name: [at for at in entries[name] if at < effects[size]] for name in names},
+            effects[:size],
+            effects[size],
+        )
+        for size in SIZES
+    ]
+
+
+def monte_carlo(episode: Episode, rng: np.random.Generator, *, pooled: bool = False) -> float:
+    """The baseline: the likelihood averaged over prior samples, vectorised over the samples.
+
+    If `pooled`, it computes equal delays once, as Causelab does.
+    """
     priors = Priors()
     ranges = priors.mean, priors.shape, priors.strength, priors.background
     mean, shape, strength, background = (rng.uniform(*bounds, SAMPLES) for bounds in ranges)
     rate, log_background = shape / mean, np.log(background)
     log_scale = shape * np.log(rate) - gammaln(shape)
     entries = episode.entries["lure"]
-    linked = (len(episode.effects) - len(entries)) * log_background - background * episode.duration
+    delays = [round(min(at for at in episode.effects if at >= e) - e, 9) for e in entries]
     unlinked = len(episode.effects) * log_background - background * episode.duration
-    for entry in entries:
-        delay = min(effect for effect in episode.effects if effect >= entry) - entry
+    linked = unlinked - len(entries) * log_background
+    for delay, repeats in Counter(delays).items() if pooled else [(d, 1) for d in delays]:
         density = np.exp(log_scale + (shape - 1) * math.log(delay) - rate * delay)
         survival = 1 - strength * gammainc(shape, rate * delay)
-        linked += np.log(survival * background + strength * density)
-    return float(logsumexp(linked) - logsumexp(unlinked))
+        linked += repeats * np.log(survival * background + strength * density)
+    return math.log(np.exp(linked).sum() / np.exp(unlinked).sum())
 
 
-def milliseconds(rounds: int, *jobs: Callable[[], object]) -> list[list[float]]:
-    """Each job's CPU time on this thread in each round, as the median of five runs."""
+def milliseconds(rounds: int, *jobs: Callable[[], object], runs: int = 5) -> list[list[float]]:
+    """Each job's CPU time on this thread in each round, as the median of some runs."""
 
     def once(job: Callable[[], object]) -> float:
         start = time.thread_time()
@@ -51,7 +72,7 @@ def milliseconds(rounds: int, *jobs: Callable[[], object]) -> list[list[float]]:
         return 1000 * (time.thread_time() - start)
 
     def usual(job: Callable[[], object]) -> float:
-        return float(np.median([once(job) for _ in range(5)]))
+        return float(np.median([once(job) for _ in range(runs)]))
 
     return in_turn(rounds, [partial(usual, job) for job in jobs])
 
@@ -69,23 +90,33 @@ def against_monte_carlo(rounds: int) -> Iterator[Row]:
     """Ten effects, with no cache of any result."""
     rng = np.random.default_rng(0)
     for delay in 0.1, 1, 5, 10:
-        episode = discovery(delay, 10)
-        jobs = partial(support, [episode]), partial(monte_carlo, episode, rng)
-        ours, theirs = milliseconds(rounds, *jobs)
-        errors = np.array([monte_carlo(episode, rng) for _ in range(50)])
-        errors -= support([episode])["lure"]
+        episode, work = discovery(delay), f"Support, delay {delay} s"
+        sample = partial(monte_carlo, episode, rng)
+        jobs = partial(support, [episode]), sample, partial(sample, pooled=True)
+        ours, plain, pooled = milliseconds(rounds, *jobs)
+        errors = np.array([sample(pooled=True) for _ in range(50)]) - support([episode])["lure"]
         name = f"Monte Carlo, {math.sqrt(np.mean(errors**2)):.2f} nats off"
-        yield compare(f"Support, delay {delay} s", "ms", ours, name, theirs, at_most(0.5))
+        yield compare(work, "ms", ours, name, plain, at_most(0.2))
+        yield compare(work, "ms", ours, "The same, computing equal delays once", pooled)
 
 
-def scaling(rounds: int) -> Iterator[Row]:
-    """Ten times the events, with equal delays and with all delays different."""
-    for label, jitter in ("equal", 0), ("different", 0.3):
-        jobs = [partial(support, [discovery(1, n, jitter)]) for n in (1000, 100)]
-        work, (slow, quick) = f"1,000 effects, {label} delays", milliseconds(rounds, *jobs)
-        large, small = map(peak_kilobytes, jobs)
-        yield compare(f"{work}: time", "ms", slow, "100 effects", quick)
-        yield compare(f"{work}: memory", "kB", [large], "100 effects", [small])
+def scaling(worlds: int) -> Iterator[Row]:
+    """Ten times the effects, in each of some worlds with one, two and three objects in turn."""
+    rng = np.random.default_rng(0)
+    times, peaks = [], []
+    for world in range(worlds):
+        jobs = [partial(support, [episode]) for episode in simulated(1 + world % 3, rng)]
+        peaks.append([peak_kilobytes(job) for job in jobs])
+        times.append([taken for (taken,) in milliseconds(1, *jobs, runs=3)])
+    for cost, unit, figures in ("time", "ms", times), ("memory", "kB", peaks):
+        by_size = zip(SIZES, np.transpose(figures).tolist(), strict=True)
+        for (few, small), (many, large) in pairwise(by_size):
+            work, beside = f"{many:,} effects: {cost}", f"{few} effects"
+            yield compare(f"{work}, all {worlds} logs", unit, large, beside, small, at_most(15))
+            worst = int(np.argmax(np.divide(large, small)))
+            yield compare(
+                f"{work}, worst log", unit, [large[worst]], beside, [small[worst]], at_most(15)
+            )
 
 
 def live_trials(rounds: int) -> Iterator[Row]:
@@ -105,5 +136,5 @@ def live_trials(rounds: int) -> Iterator[Row]:
 def measure(rig: Rig) -> Iterator[Row]:
     """All in this process, with no server."""
     yield from against_monte_carlo(5 * rig.repeats)
-    yield from scaling(rig.repeats)
+    yield from scaling(rig.size(24, quick=2))
     yield from live_trials(5 * rig.repeats)
