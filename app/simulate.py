@@ -69,7 +69,7 @@ def _take_part(database: Database, run: Run, origin: str | None, person: Simulat
 def leads(design: Design, origin: str | None, plan: Plan, position: int) -> dict[str, Lead]:
     """What each of a step's answers should follow. The study's own model fills any gap."""
     step, own = plan[position], design.study.models[:1]
-    found = {}
+    found: dict[str, Lead] = {}
     for models in [own] if origin in (*own, PUBLISHED, None) else [own, [str(origin)]]:
         made = predict(models, plan, position, {})
         found |= {each.question: Lead(each.belief, each.category) for each in made}
