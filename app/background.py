@@ -24,6 +24,12 @@ from causelab.app.standing import time_out_silent
 from causelab.app.store.database import Database, Unavailable
 
 
+def collect_garbage_rarely() -> None:
+    """Suit the collector to a server: what is loaded by now stays, and little else forms cycles."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def keep_running(settings: Settings) -> None:
     """Start the background process, and start it again whenever it dies."""
 
@@ -59,7 +65,7 @@ def _main() -> None:
     os.nice(5)
     settings = Settings(**json.loads(sys.stdin.readline()))
     database = Database(settings.database_url)
-    gc.freeze()
+    collect_garbage_rarely()
     jobs = [
         (lambda: score_batch(database) == BATCH, "scoring", 0.2),
         (lambda: time_out_silent(database), "timing people out", 1),

@@ -62,10 +62,12 @@ def person_with(database: Database, token: str) -> Participant:
     raise UnknownToken
 
 
-def progress_of(database: Database, person: Participant) -> Progress:
-    """Load a person's plan and records."""
+def progress_of(database: Database, token_hash: str) -> Progress:
+    """Load the person who holds a token, with their plan and records."""
+    with database.single() as connection:
+        if not (found := participants.with_records(connection, token_hash)):
+            raise UnknownToken
+    person, stored = found
     if person.state == "withdrawn":
         raise Gone
-    plan = plan_of(database, person.token_hash)
-    with database.single() as connection:
-        return Progress(person, plan, records.records_of(connection, person.id))
+    return Progress(person, plan_of(database, token_hash), stored)

@@ -61,11 +61,11 @@ def take_part(firefox: webdriver.Firefox, database: Database, url: str) -> Progr
     with database.single() as connection:
         person = participants.by_reference(connection, reference)
     assert person
-    for step in progress_of(database, person).plan:
+    for step in progress_of(database, person.token_hash).plan:
         do_step(firefox, step)
     wait_for(firefox, ".debrief table")
     assert wait_for(firefox, "code").text == person.completion_code
-    return progress_of(database, person)
+    return progress_of(database, person.token_hash)
 
 
 def summary(progress: Progress) -> str:

@@ -29,8 +29,12 @@ class Predicted:
     category: str | None
 
 
+def _validated(declaration: Any, table: object) -> Any:
+    return _parsed(declaration, orjson.dumps(table))
+
+
 @lru_cache(maxsize=1024)
-def _validated(declaration: type[Declared], table: bytes) -> Any:
+def _parsed(declaration: type[Declared], table: bytes) -> Declared:
     return declaration.model_validate_json(table)
 
 
@@ -40,7 +44,7 @@ def modelled(step: Step) -> tuple[list[Question], list[Any]]:
         return [], []
     questions = [question for question in step.questions if question.about is not None]
     about = paradigm_named(step.paradigm).about
-    return questions, [_validated(about, orjson.dumps(question.about)) for question in questions]
+    return questions, [_validated(about, question.about) for question in questions]
 
 
 class History:
@@ -58,7 +62,7 @@ class History:
             self._seen[position] = Seen(
                 as_shown(step.timeline, record.viewing if record else None),
                 step.facts,
-                _validated(paradigm_named(step.paradigm).settings, orjson.dumps(step.settings)),
+                _validated(paradigm_named(step.paradigm).settings, step.settings),
                 [self.seen(earlier) for earlier in step.given],
             )
         return self._seen[position]

@@ -15,7 +15,6 @@ from sqlalchemy import (
     Dialect,
     Engine,
     Insert,
-    Text,
     TypeDecorator,
     bindparam,
     create_engine,
@@ -30,6 +29,7 @@ from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
+from sqlalchemy.types import NullType
 
 from causelab.app.errors import Refusal
 from causelab.app.settings import Settings
@@ -178,7 +178,8 @@ def among(column: Any, name: str) -> ColumnElement[bool]:
 
 
 class _Integers(TypeDecorator[Iterable[int]]):
-    impl = Text
+    # As text, Postgres would parse it again for every row.
+    impl = NullType
     cache_ok = True
 
     def process_bind_param(self, value: Iterable[int] | None, dialect: Dialect) -> str:

@@ -12,6 +12,7 @@ from causelab.app.store.database import among, insert_new
 from causelab.app.store.places import Standing
 from causelab.app.store.tables import DERIVED, Participants, Plans, Records, Runs, now
 from causelab.app.studies.plan import Step
+from causelab.app.studies.records import Record
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,9 @@ class StoredPlan(Sequence[Step]):
 _COLUMNS = [getattr(Participants, field.name) for field in fields(Participant)]
 _PEOPLE = select(*_COLUMNS)
 _BY_TOKEN = _PEOPLE.where(Participants.token_hash == bindparam("hash"))
+_WITH_RECORDS = _BY_TOKEN.add_columns(Records.step, Records.body).outerjoin(
+    Records, Records.participant_id == Participants.id
+)
 _BY_IDS = _PEOPLE.where(among(Participants.id, "ids"))
 _PLAN_BY_TOKEN = (
     select(Participants.id, Plans.steps)
@@ -81,6 +85,16 @@ def by_token(connection: Connection, token_hash: str) -> Participant | None:
     """The person who holds a token."""
     row = connection.execute(_BY_TOKEN, {"hash": token_hash}).first()
     return Participant(*row) if row else None
+
+
+def with_records(
+    connection: Connection, token_hash: str
+) -> tuple[Participant, dict[int, Record]] | None:
+    """The person who holds a token, and their records by step."""
+    if not (rows := connection.execute(_WITH_RECORDS, {"hash": token_hash}).all()):
+        return None
+    stored = {row[-2]: Record.model_validate_json(row[-1]) for row in rows if row[-1]}
+    return Participant(*rows[0][:-2]), stored
 
 
 def by_reference(connection: Connection, reference: str) -> Participant | None:

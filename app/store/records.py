@@ -42,7 +42,9 @@ Rows = Mapping[type[Table], Sequence[Sequence[Any]]]
 
 _KEY = tuple_(Records.participant_id, Records.step)
 _WITH_TOKEN = Participants.token_hash == bindparam("hash")
-_BODIES = select(*_KEY.clauses, Records.body).where(among(Records.participant_id, "ids"))
+_BODIES = select(Records.participant_id, Records.step, Records.body).where(
+    among(Records.participant_id, "ids")
+)
 _FLAGS = select(Trials.participant_id, Trials.step, Trials.flags).where(
     among(Trials.participant_id, "ids")
 )
@@ -71,7 +73,11 @@ _THEIR_DUE = (
 )
 _CLAIM = update(Records).where(_KEY.in_(_THEIR_DUE)).returning(*_KEY.clauses, Records.received_at)
 _STILL_CLAIMED = Records.due == bindparam("until")
-_HOLD = select(*_KEY.clauses).where(*_with_keys(Records), _STILL_CLAIMED).with_for_update()
+_HOLD = (
+    select(Records.participant_id, Records.step)
+    .where(*_with_keys(Records), _STILL_CLAIMED)
+    .with_for_update()
+)
 _SET_DUE = update(Records).where(*_with_keys(Records))
 _RELEASE = _SET_DUE.where(_STILL_CLAIMED).values(due=None)
 _FORGET = {table: delete(table).where(*_with_keys(table)) for table in DERIVED}

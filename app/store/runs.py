@@ -66,6 +66,7 @@ _RUNS: Select[*tuple[Any, ...]] = (
 )
 _BY_SLUG = _RUNS.where(Runs.slug == bindparam("slug"))
 _BY_ID = _RUNS.where(Runs.id == bindparam("id"))
+_RECRUITERS = select(Runs.recruiters).where(Runs.id == bindparam("id"))
 
 
 def by_slug(connection: Connection, slug: str) -> Run | None:
@@ -77,6 +78,11 @@ def by_slug(connection: Connection, slug: str) -> Run | None:
 def by_id(connection: Connection, run_id: int) -> Run:
     """The run with this id."""
     return Run(*connection.execute(_BY_ID, {"id": run_id}).one())
+
+
+def recruiters(connection: Connection, run_id: int) -> list[dict[str, Any]]:
+    """A run's recruiters, as stored."""
+    return connection.execute(_RECRUITERS, {"id": run_id}).scalar_one()
 
 
 def listed(connection: Connection, study: str | None = None) -> list[Run]:

@@ -61,7 +61,7 @@ def _ending(run_id: int, recruiter: str | None, ending: Ending, code: str | None
     if not recruiter:
         return {"ending": ending, "exit": Exit()}
     with database().single() as connection:
-        recruiters = recruiters_of(runs.by_id(connection, run_id).recruiters)
+        recruiters = recruiters_of(runs.recruiters(connection, run_id))
     return {"ending": ending, "exit": recruiters[recruiter].exit(ending, code)}
 
 
@@ -133,7 +133,7 @@ def save(step: int) -> Json:
 @blueprint.get("/api/ending")
 def ending() -> Json:
     """The way out, once every record is stored; until then, the steps that are missing."""
-    progress = progress_of(database(), person_with(database(), _token()))
+    progress = progress_of(database(), digest(_token()))
     result, person = progress.outcome, progress.person
     if result.missing:
         return {"missing": result.missing}
@@ -143,8 +143,8 @@ def ending() -> Json:
 @blueprint.get("/api/debrief")
 def explain() -> Json:
     """The explanation, with the person's answers beside the model's."""
-    person = person_with(database(), _token())
-    return vars(debrief(study_of(database(), person.run_id), progress_of(database(), person)))
+    progress = progress_of(database(), digest(_token()))
+    return vars(debrief(study_of(database(), progress.person.run_id), progress))
 
 
 @blueprint.post("/api/withdraw")

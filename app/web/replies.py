@@ -10,8 +10,8 @@ from flask.json.provider import DefaultJSONProvider
 from flask_compress import Compress
 
 WORTH_COMPRESSING = 1000
-# A script or a style sheet obeys the policies of the page that loads it, not its own.
-PARTS_OF_PAGES = ("text/javascript", "text/css")
+# These obey the policies of the page that loads them, not their own.
+PARTS_OF_PAGES = ("text/javascript", "text/css", "application/json")
 NO_SNIFFING = ("X-Content-Type-Options", "nosniff")
 HEADERS = [
     (

@@ -1,6 +1,5 @@
 """The application under gunicorn."""
 
-import gc
 import socket
 from collections.abc import Callable
 from typing import Any
@@ -29,8 +28,7 @@ def serve(app: Flask, listener: socket.socket, workers: int, ready: Callable[[],
     """Serve until interrupted."""
     # Workers must not share the connections that were opened to build the app.
     app.extensions["database"].close()
-    # What is loaded by now lives for good, so no worker need search it for garbage, or copy it.
-    gc.freeze()
+    background.collect_garbage_rarely()
     options: dict[str, Any] = {
         "bind": f"fd://{listener.detach()}",
         "workers": workers,

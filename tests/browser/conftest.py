@@ -83,4 +83,4 @@ def row(server):
 @pytest.fixture
 def stored(server, row):
     """The plan and records that the server holds for a person."""
-    return lambda someone: progress_of(server.database, row(someone))
+    return lambda someone: progress_of(server.database, row(someone).token_hash)
