@@ -11,6 +11,12 @@ from tests.support.postgres import Cluster
 
 pytest_plugins = ["tests.support.fixtures"]
 
+# The first two cost each new window half a second. A list replaces Playwright's, so it is repeated.
+UNUSED_FEATURES = """WebUIOmniboxPopup WebUIOmniboxAimPopup AimEnabled LensOverlay MediaRouter
+AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades PaintHolding
+HttpsFirstBalancedModeAutoEnable ThirdPartyStoragePartitioning AvoidCorsURLLoaderRestartOnRedirect
+OptimizationHints NetworkTimeServiceQuerying PreconnectToSearch"""
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -83,7 +89,8 @@ def playwright():
 def browser(playwright):
     if not chromium_path(playwright):
         pytest.skip("Chromium is not installed")
-    with launch(playwright) as chromium:
+    unused = ",".join(UNUSED_FEATURES.split())
+    with launch(playwright, args=[f"--disable-features={unused}"]) as chromium:
         yield chromium
 
 
