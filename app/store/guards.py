@@ -36,7 +36,7 @@ def _counting(dialect: str) -> Insert:
     return counted.returning(Throttles.attempts)
 
 
-def forget_attempts(connection: Connection, key: str | None = None) -> None:
-    """Drop one key's count, or every count whose window is over."""
-    which = Throttles.key == key if key else Throttles.resets_at <= now()
-    connection.execute(delete(Throttles).where(which))
+def forget_attempts(connection: Connection, key: str) -> None:
+    """Drop one key's count, and with it every count whose window is over."""
+    done = (Throttles.key == key) | (Throttles.resets_at <= now())
+    connection.execute(delete(Throttles).where(done))

@@ -13,7 +13,7 @@ from sqlalchemy.exc import IntegrityError
 from causelab.app.errors import Refusal
 from causelab.app.store import audit, guards
 from causelab.app.store.database import Database
-from causelab.app.store.tables import Audit, Plans, Table, now
+from causelab.app.store.tables import Audit, Plans, Table, Throttles, now
 from tests.support.postgres import free_port
 
 
@@ -67,6 +67,14 @@ def test_concurrent_attempts_are_each_counted_once(database):
 
     with ThreadPoolExecutor(4) as pool:
         assert sorted(pool.map(attempt, range(20))) == list(range(1, 21))
+
+
+def test_lapsed_counts_of_attempts_do_not_pile_up(database):
+    with database.write() as connection:
+        for key, minutes in {"lapsed": -1, "running": 1, "signed in": 1}.items():
+            guards.count_attempt(connection, key, timedelta(minutes=minutes))
+        guards.forget_attempts(connection, "signed in")
+        assert connection.scalars(select(Throttles.key)).all() == ["running"]
 
 
 def test_the_short_postgres_scheme_works(postgres_url):
