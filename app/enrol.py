@@ -22,7 +22,7 @@ from causelab.app.store.runs import Run
 from causelab.app.store.tables import Source
 from causelab.app.studies.declared import Declared
 from causelab.app.studies.plan import Plan, build_plan
-from causelab.app.studies.script import in_order, script_for
+from causelab.app.studies.script import steps_of
 
 # No vowel, and nothing that looks like something else or that a spreadsheet reads as a number.
 _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
@@ -104,7 +104,9 @@ def enrol(
     plan = build_plan(run.design, person.group, person.variant, person.seed)
     with database.single() as connection:
         if not participants.add_plan(connection, person.id, plan):
-            plan = participants.plans_of(connection, [person.id])[person.id]
+            if not (stored := participants.plans_of(connection, [person.id])):
+                raise Gone
+            plan = stored[person.id]
     with _plans_lock:
         _plans[database, token_hash] = plan
     return Enrolment(person, plan, is_new=not known)
@@ -161,7 +163,7 @@ def _admit(
         "group": group,
         "variant": variant,
         "seed": arrival.seed,
-        "steps": len(list(in_order(script_for(run.design, group, variant), random))),
+        "steps": len(list(steps_of(run.design, group, variant))),
         "recruiter": arrival.origin.recruiter,
         "recruiter_id": arrival.origin.id,
         "recruiter_session": arrival.origin.session,

@@ -14,7 +14,7 @@ from causelab.app.store import participants, records, runs
 from causelab.app.store.database import Database
 from causelab.app.store.records import Key
 from causelab.app.store.runs import Run
-from causelab.app.store.tables import Events, Responses, Scores, Table, Trials
+from causelab.app.store.tables import Events, Responses, Scores, Table, Trials, now
 from causelab.app.studies.format import Study
 from causelab.app.studies.paradigms.base import ANSWER
 from causelab.app.studies.plan import Plan
@@ -42,13 +42,15 @@ def score_batch(database: Database) -> int:
             return 0
         run_of = {p.id: p.run_id for p in participants.by_ids(connection, {k[0] for k in claimed})}
         involved = [runs.by_id(connection, run_id) for run_id in set(run_of.values())]
+    put_back = 0
     for run in involved:
         of_run = {key: received for key, received in claimed.items() if run_of[key[0]] == run.id}
-        _score(database, run, of_run, until)
-    return len(claimed)
+        put_back += _score(database, run, of_run, until)
+    return len(claimed) - put_back
 
 
-def _score(database: Database, run: Run, claimed: Mapping[Key, datetime], until: datetime) -> None:
+def _score(database: Database, run: Run, claimed: Mapping[Key, datetime], until: datetime) -> int:
+    """Score one run's share of a batch. Returns how many records there was no time for."""
     steps_of: dict[int, set[int]] = defaultdict(set)
     for who, step in claimed:
         steps_of[who].add(step)
@@ -58,7 +60,12 @@ def _score(database: Database, run: Run, claimed: Mapping[Key, datetime], until:
 
     derived: dict[Key, Derived] = {}
     stale: list[Key] = []
+    put_back: list[Key] = []
     for who, plan in plans.items():
+        # Work that outlasts its claim is thrown away, and so would every other scorer's be.
+        if derived and now() > until - PATIENCE / 2:
+            put_back += ((who, step) for step in steps_of[who])
+            continue
         try:
             derived |= _derive_person(run.study, who, plan, bodies[who], steps_of[who])
             stale += ((who, step) for step in _resting_on(plan, bodies[who], steps_of[who]))
@@ -72,9 +79,10 @@ def _score(database: Database, run: Run, claimed: Mapping[Key, datetime], until:
     with database.write() as connection:
         runs.touch(connection, run.id)
         records.release(connection, held, until)
-        records.requeue(connection, stale)
+        records.requeue(connection, stale + put_back)
         heard = {key[0]: claimed[key] for key in sorted(held, key=claimed.__getitem__)}
         note_progress(connection, runs.by_id(connection, run.id), plans, heard)
+    return len(put_back)
 
 
 def _resting_on(plan: Plan, recorded: Collection[int], steps: set[int]) -> Iterator[int]:

@@ -3,12 +3,24 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
+from functools import cache
 from typing import Any, overload
 
-from sqlalchemy import Connection, bindparam, delete, exists, insert, select, text, update
+from sqlalchemy import (
+    Connection,
+    Insert,
+    Text,
+    bindparam,
+    delete,
+    exists,
+    insert,
+    select,
+    text,
+    update,
+)
 
 from causelab.app.store import places
-from causelab.app.store.database import among, insert_new
+from causelab.app.store.database import among, upsert
 from causelab.app.store.places import Standing
 from causelab.app.store.tables import DERIVED, Participants, Plans, Records, Runs, now
 from causelab.app.studies.plan import Step
@@ -134,10 +146,23 @@ def change(
         places.recount(connection, run_id, before, after)
 
 
+@cache
+def _adding_plan(dialect: str) -> Insert:
+    # The lock makes it wait for an erasure that is under way, and then see it.
+    row = (
+        select(Participants.id, bindparam("lines", type_=Text))
+        .where(Participants.id == bindparam("who"), Participants.state != "withdrawn")
+        .with_for_update(read=True)
+    )
+    adding = upsert(dialect, Plans).from_select(["participant_id", "steps"], row)
+    return adding.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+
+
 def add_plan(connection: Connection, participant_id: int, plan: Sequence[Step]) -> bool:
-    """Store a plan, unless the person has one. Says whether it did."""
+    """Store a plan, unless the person has one or was erased. Says whether it did."""
     steps = "\n".join(step.model_dump_json(exclude_unset=True) for step in plan)
-    return insert_new(connection, Plans, {"participant_id": participant_id, "steps": steps})
+    row = {"who": participant_id, "lines": steps}
+    return bool(connection.execute(_adding_plan(connection.dialect.name), row).rowcount)
 
 
 def plans_of(connection: Connection, ids: Collection[int]) -> dict[int, StoredPlan]:
@@ -170,11 +195,12 @@ def leases(connection: Connection) -> dict[int, float]:
 
 def erase(connection: Connection, person: Participant, recruiter_id: bool) -> None:
     """Delete a person's plan, records, codes and scores, and leave them counted as withdrawn."""
-    connection.execute(delete(Plans).where(Plans.participant_id == person.id))
-    for table in DERIVED:
-        connection.execute(delete(table).where(table.participant_id == person.id))
     withdrawn = replace(person, state="withdrawn", exclusion=None, flags="")
     change(connection, person.run_id, [person], [replace(withdrawn, ended_at=now())])
     blank = ["window_width", "window_height", "pixel_ratio", "touch"]
     blank += ["recruiter_id", "recruiter_session", "credit_due"] if recruiter_id else []
     connection.execute(_CHANGE, {"who": person.id} | dict.fromkeys(blank))
+    # Last, once the person's row is locked and `add_plan` can add nothing more.
+    connection.execute(delete(Plans).where(Plans.participant_id == person.id))
+    for table in DERIVED:
+        connection.execute(delete(table).where(table.participant_id == person.id))

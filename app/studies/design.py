@@ -55,6 +55,11 @@ class Design:
         """The counterbalancing levels of each variant."""
         return _crossing(self._balanced)
 
+    @cached_property
+    def cells(self) -> list[tuple[str, int]]:
+        """Each group with each variant's position."""
+        return list(itertools.product(self.groups, range(len(self.variants))))
+
     def levels_of(self, group: str, variant: int) -> Levels:
         """The levels that hold throughout one person's study."""
         return self.groups[group] | self.variants[variant]

@@ -58,10 +58,15 @@ def in_order(script: Script, random: Random) -> Iterator[Scripted]:
             yield part
 
 
+def steps_of(design: Design, group: str, variant: int) -> Iterator[Scripted]:
+    """One cell's steps, in one of the orders that they may come in."""
+    return in_order(script_for(design, group, variant), Random(0))
+
+
 def every_step(design: Design) -> Iterator[Scripted]:
     """The steps of every group and variant."""
-    for group, variant in itertools.product(design.groups, range(len(design.variants))):
-        yield from in_order(script_for(design, group, variant), Random(0))
+    for cell in design.cells:
+        yield from steps_of(design, *cell)
 
 
 class _Writer:

@@ -2,12 +2,14 @@ import copy
 import json
 import logging
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import update
 
+from causelab.app import enrol, score
 from causelab.app.record import person_with
 from causelab.app.score import catch_up
 from causelab.app.store import records
@@ -179,6 +181,43 @@ def test_withdrawal_erases_everything_and_late_records_stay_out(site, visitor):
     assert [site.rows(f"SELECT * FROM {table}") for table in TABLES] == [[]] * len(TABLES)
     assert site.rows("SELECT state FROM participants") == [("withdrawn",)]
     assert site.rows("SELECT sum(taken) FROM cells") == [(0,)]
+
+
+@pytest.mark.parametrize("resuming", [False, True])
+def test_withdrawal_while_the_plan_is_being_built_leaves_no_plan(site, monkeypatch, resuming):
+    visitor, build = site.visitor(open_run(site.database, "cab")), enrol.build_plan
+    if resuming:
+        visitor.enrol()
+
+    def overtaken(*arguments):
+        assert visitor.ask("POST", "/api/withdraw")[0] == 200
+        return build(*arguments)
+
+    monkeypatch.setattr(enrol, "build_plan", overtaken)
+    assert visitor.enrol()[0] == 410
+    assert site.rows("SELECT * FROM plans") == []
+
+
+def test_a_batch_too_slow_for_its_claim_is_scored_in_parts(site, monkeypatch):
+    run, derive = open_run(site.database, "cab"), score._derive_person
+    for _ in range(4):
+        site.visitor(run).finish()
+
+    def slowly(*arguments):
+        """Each person takes 5 s, and another scorer takes over whatever claim has lapsed."""
+        clock[0] += timedelta(seconds=5)
+        with site.database.single() as connection:
+            records.claim(connection, score.BATCH, score.PATIENCE)
+        return derive(*arguments)
+
+    clock = [now()]
+    monkeypatch.setattr(score, "_derive_person", slowly)
+    for module in (score, records):
+        monkeypatch.setattr(module, "now", lambda: clock[0])
+    score.score_batch(site.database)
+    assert site.rows("SELECT count(*) FROM participants WHERE state = 'finished'") == [(2,)]
+    catch_up(site.database)
+    assert site.rows("SELECT DISTINCT state FROM participants") == [("finished",)]
 
 
 def test_one_participant_can_neither_read_nor_write_anothers_data(site, visitor):
