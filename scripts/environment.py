@@ -16,7 +16,10 @@ LOCK = ROOT / "requirements.lock"
 
 def run(*command: object) -> bool:
     """Run a command in the checkout, and say whether it worked."""
-    return subprocess.run([str(part) for part in command], cwd=ROOT).returncode == 0
+    try:
+        return subprocess.run([str(part) for part in command], cwd=ROOT).returncode == 0
+    except KeyboardInterrupt:
+        sys.exit("Interrupted. Run it again to carry on.")
 
 
 def pip_install(*arguments: object) -> bool:

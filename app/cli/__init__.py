@@ -30,6 +30,14 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             raise click.ClickException(str(refusal)) from None
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            from causelab.app.store.database import Unavailable, unusable
+
+            if isinstance(error, Unavailable):
+                raise click.ClickException(str(unusable(error))) from None
+            raise
 
 
 @click.group(cls=Commands)

@@ -1,6 +1,7 @@
 """Connections and transactions that behave the same on Postgres and SQLite."""
 
 import re
+import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from copy import copy
@@ -25,7 +26,7 @@ from sqlalchemy import (
     text,
 )
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -40,6 +41,13 @@ _MIGRATION_LOCK = 0xCA05E1AB
 
 Unavailable = OperationalError
 """Raised while the database cannot be reached."""
+
+
+def unusable(error: DatabaseError) -> Refusal:
+    """Say why the database failed, such as a full disk, and which setting chose it."""
+    cause = str(error.orig).strip().partition("\n")[0]
+    setting = "CAUSELAB_DATA_DIR" if isinstance(error.orig, sqlite3.Error) else "DATABASE_URL"
+    return Refusal(f"Cannot use the database: {cause}. Check {setting}.")
 
 
 class Database:
@@ -63,9 +71,8 @@ class Database:
         database = cls(url or Settings.from_environment().database_url)
         try:
             database.migrate()
-        except Unavailable as error:
-            cause = str(error.orig).strip().splitlines()[0]
-            raise Refusal(f"Cannot use the database: {cause}. Check DATABASE_URL.") from None
+        except DatabaseError as error:
+            raise unusable(error) from None
         return database
 
     def single(self) -> AbstractContextManager[Connection]:
