@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from random import Random
 from typing import IO
 
 from causelab.app.errors import Refusal
@@ -15,7 +14,7 @@ from causelab.app.studies.mistakes import unknown
 from causelab.app.studies.percent import read_percent
 from causelab.app.studies.questions import UNCLEAR, Choice, Percent, Question, Ranged, Text
 from causelab.app.studies.records import LONGEST_ANSWER, Answer
-from causelab.app.studies.script import in_order, script_for
+from causelab.app.studies.script import steps_of
 from causelab.app.tabular import Row, column_name, read_table
 
 MOST_PEOPLE = 5000
@@ -157,7 +156,7 @@ class _Reader:
     def _slots(self, group: str, variant: int) -> list[Slot]:
         return [
             Slot(self.design.condition_of(scripted.levels), scripted.step.id, question)
-            for scripted in in_order(script_for(self.design, group, variant), Random(0))
+            for scripted in steps_of(self.design, group, variant)
             for question in scripted.step.questions
         ]
 

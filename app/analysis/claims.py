@@ -8,7 +8,14 @@ import numpy as np
 
 from causelab.app.analysis.stats import anova, counts, groups
 from causelab.app.analysis.stats.contrast import Difference, difference, person_means
-from causelab.app.analysis.stats.result import Floats, Ints, Mask, Result, TooFewData
+from causelab.app.analysis.stats.result import (
+    EMPTY_CELL,
+    Floats,
+    Ints,
+    Mask,
+    Result,
+    TooFewData,
+)
 from causelab.app.analysis.variables import NONE, Answers, Variable, variables_of
 from causelab.app.errors import Refusal
 from causelab.app.studies.analysis_plan import PlannedTest
@@ -85,7 +92,7 @@ class Claim:
     def run(self, sample: Sample) -> Result:
         """The test that decides the claim."""
         if not self.fewest_people(sample):
-            raise TooFewData("A condition that the test needs has no data.")
+            raise TooFewData(EMPTY_CELL)
         if self.test.kind in COUNTED:
             return self._on_counts(sample)
         if self.test.kind == "anova":

@@ -55,7 +55,7 @@ class Population:
             return replace(blank, category=category, number=_worth(variable)[category])
         low, high = variable.askings[0].question.span
         own = random.normal(size=blank.person[-1] + 1)[blank.person]
-        stray = (own + random.normal(size=len(rows))) * self.noise.sd / 100 * (high - low) / 2**0.5
+        stray = (own + random.normal(size=len(rows))) * self.noise.each_part * (high - low)
         return replace(blank, number=np.clip(self.means[rows] + stray, *variable.span))
 
 

@@ -127,12 +127,11 @@ def planned_predictions(design: Design) -> list[Planned]:
     """Every model's prediction for every trial of every condition, on one plan of each."""
     rows: list[Planned] = []
     done: set[tuple[str, str]] = set()
-    for group in design.groups:
-        for variant in range(len(design.variants)):
-            plan = build_plan(design, group, variant, seed=0)
-            for position, step in enumerate(plan):
-                if (step.condition, step.id) not in done:
-                    done.add((step.condition, step.id))
-                    made = predict(design.study.models, plan, position, {})
-                    rows += (Planned(step.condition, step.id, step.levels, each) for each in made)
+    for group, variant in design.cells:
+        plan = build_plan(design, group, variant, seed=0)
+        for position, step in enumerate(plan):
+            if (step.condition, step.id) not in done:
+                done.add((step.condition, step.id))
+                made = predict(design.study.models, plan, position, {})
+                rows += (Planned(step.condition, step.id, step.levels, each) for each in made)
     return rows

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from random import Random
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -14,10 +13,9 @@ from causelab.app.studies.analysis_plan import Measure
 from causelab.app.studies.declared import Where, as_text
 from causelab.app.studies.design import Design, Levels
 from causelab.app.studies.mistakes import at, unknown
-from causelab.app.studies.paradigms import paradigm_named
-from causelab.app.studies.paradigms.base import Model
+from causelab.app.studies.outline import models_of
 from causelab.app.studies.questions import Question, Text
-from causelab.app.studies.script import Scripted, in_order, script_for
+from causelab.app.studies.script import Scripted, steps_of
 from causelab.app.studies.steps import Trial
 
 NONE = -1
@@ -57,7 +55,8 @@ class Variable:
             dict.fromkeys(c for a in self.askings for c in a.question.categories)
         )
         self._codes: dict[str | None, int] = {name: i for i, name in enumerate(self.categories)}
-        self.models = _models(design, {a.paradigm for a in self.askings if _modelled(a)})
+        modelled = {a.paradigm for a in self.askings if a.paradigm and a.question.about is not None}
+        self.models = {model.id: model for model in models_of(design, modelled)}
         self.by = self.cells(measure.by)
         self._check()
 
@@ -188,9 +187,8 @@ def variables_of(design: Design) -> dict[str, Variable]:
     """A study's measures, by name."""
     steps = {
         (group, variant, scripted.step.id): scripted
-        for group in design.groups
-        for variant in range(len(design.variants))
-        for scripted in in_order(script_for(design, group, variant), Random(0))
+        for group, variant in design.cells
+        for scripted in steps_of(design, group, variant)
     }
     variables = {}
     for index, measure in enumerate(design.study.measures):
@@ -217,12 +215,3 @@ def _askings(measure: Measure, steps: Mapping[TrialKey, Scripted]) -> list[Askin
 
 def _position(levels: Sequence[object], level: object) -> int:
     return levels.index(level) if level in levels else NONE
-
-
-def _modelled(asking: Asking) -> bool:
-    return asking.question.about is not None
-
-
-def _models(design: Design, paradigms: set[str | None]) -> dict[str, Model[Any, Any]]:
-    offered = {m.id: m for name in paradigms if name for m in paradigm_named(name).models}
-    return {name: offered[name] for name in design.study.models if name in offered}

@@ -60,8 +60,7 @@ def taken(
     if not rows:
         cells = [
             {"run_id": run_id, "source": source, "group": group, "variant": variant}
-            for group in counts
-            for variant in range(len(design.variants))
+            for group, variant in design.cells
         ]
         connection.execute(insert(Cells), cells)
     return counts

@@ -20,9 +20,9 @@ from causelab.app.studies.mistakes import (
     filled_from,
     unknown,
 )
-from causelab.app.studies.paradigms import paradigm_named
+from causelab.app.studies.outline import paradigms_of
 from causelab.app.studies.plan import Plan, build_plan
-from causelab.app.studies.script import Script, Scripted, Shuffled, every_step, in_order, script_for
+from causelab.app.studies.script import Script, Scripted, Shuffled, in_order, script_for
 from causelab.app.studies.steps import Trial
 from causelab.app.studies.tracing import walk
 
@@ -52,7 +52,7 @@ def checked_design(study: Study, rehearse: Rehearsal) -> Design:
 
 def _cells(design: Design, rehearse: Rehearsal) -> Iterator[Mistake]:
     """Each cell's first mistakes."""
-    cells = list(itertools.product(design.groups, range(len(design.variants))))
+    cells = design.cells
     found: list[tuple[Mistake, str]] = []
     for seed, (group, variant) in enumerate(cells):
         try:
@@ -201,15 +201,14 @@ def _among(what: str, name: object, known: Sequence[object], place: Place) -> It
 
 
 def _models(design: Design) -> Iterator[Mistake]:
-    study, steps = design.study, (scripted.step for scripted in every_step(design))
-    used = sorted({step.paradigm for step in steps if isinstance(step, Trial)})
-    models = [model.id for name in used for model in paradigm_named(name).models]
+    study, used = design.study, paradigms_of(design)
+    models = [model.id for paradigm in used.values() for model in paradigm.models]
     for index, model in enumerate(study.models):
         yield from _among("model", model, models, ("models", index))
         if model in study.models[:index]:
             yield Mistake(("models", index), f"'{model}' is listed twice; remove one")
     for name in study.settings:
-        yield from _among("paradigm", name, used, ("settings", name))
+        yield from _among("paradigm", name, list(used), ("settings", name))
     for index, measure in enumerate(study.measures):
         for model in measure.published_r2:
             yield from _among("model", model, study.models, ("measures", index, "published_r2"))

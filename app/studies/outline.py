@@ -1,5 +1,6 @@
 """What a study holds, taken over all of its conditions."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -11,13 +12,15 @@ from causelab.app.studies.steps import Trial
 
 
 @lru_cache(maxsize=64)
-def paradigms_of(design: Design) -> list[Paradigm[Any, Any, Any]]:
-    """The paradigms of its trials."""
+def paradigms_of(design: Design) -> dict[str, Paradigm[Any, Any, Any]]:
+    """The paradigms of its trials, by name."""
     steps = (scripted.step for scripted in every_step(design))
-    return [*map(paradigm_named, sorted({s.paradigm for s in steps if isinstance(s, Trial)}))]
+    names = sorted({step.paradigm for step in steps if isinstance(step, Trial)})
+    return {name: paradigm_named(name) for name in names}
 
 
-def models_of(design: Design) -> list[Model[Any, Any]]:
-    """The models that score it, in the study file's order."""
-    declared = {model.id: model for paradigm in paradigms_of(design) for model in paradigm.models}
+def models_of(design: Design, paradigms: Iterable[str] | None = None) -> list[Model[Any, Any]]:
+    """The models that score it, or only its trials of these paradigms, in the file's order."""
+    names = paradigms_of(design) if paradigms is None else paradigms
+    declared = {model.id: model for name in names for model in paradigm_named(name).models}
     return [declared[model] for model in design.study.models if model in declared]

@@ -1,5 +1,6 @@
 """Simulated people: records such as a browser would send, with answers that follow a lead."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from random import Random
@@ -27,6 +28,11 @@ class Noise:
     def __post_init__(self) -> None:
         if not (0 <= self.sd <= 100 and 0 <= self.lapse <= 100):
             raise Refusal("The SD must be a number from 0 to 100, and so must the lapses.")
+
+    @property
+    def each_part(self) -> float:
+        """The SD of a person's bias, and of an answer about it, as a share of the scale."""
+        return self.sd / 100 / math.sqrt(2)
 
 
 @dataclass(frozen=True)
@@ -105,7 +111,7 @@ class SimulatedPerson:
             if lead.belief is None or self._lapses():
                 return self._percent_in(question, self.random.choice(question.categories))
             return f"{100 * lead.belief:.1f}%"
-        stray = (self.bias + self.random.gauss()) * self.noise.sd / 100 / 2**0.5
+        stray = (self.bias + self.random.gauss()) * self.noise.each_part
         share = min(max((0.5 if lead.belief is None else lead.belief) + stray, 0), 1)
         if isinstance(question, Ranged):
             steps = round(share * (question.max - question.min) / question.step)

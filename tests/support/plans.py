@@ -17,8 +17,7 @@ def design_of(study, *edits):
 
 def plans_of(design, rounds=1):
     """Plans for every cell, each with a seed of its own."""
-    cells = [(group, variant) for group in design.groups for variant in range(len(design.variants))]
-    return [build_plan(design, *cell, seed) for seed, cell in enumerate(cells * rounds)]
+    return [build_plan(design, *cell, seed) for seed, cell in enumerate(design.cells * rounds)]
 
 
 def trials_of(plan):

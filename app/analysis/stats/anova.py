@@ -9,14 +9,21 @@ import numpy as np
 import scipy
 from scipy import special
 
-from causelab.app.analysis.stats.result import EffectSize, Floats, Ints, Mask, Result, TooFewData
+from causelab.app.analysis.stats.result import (
+    EMPTY_CELL,
+    LONE_PERSON,
+    EffectSize,
+    Floats,
+    Ints,
+    Mask,
+    Result,
+    TooFewData,
+)
 
 Factors = Mapping[str, Ints]
 """Each factor's level on each row, as any integers."""
 
 NO_SPREAD = "The answers do not vary within conditions, so there is no error to test against."
-NO_ERROR_DF = "The test needs more than one person in a condition."
-EMPTY_CELL = "A condition that the test needs has no data."
 
 
 def factorial(values: Floats, factors: Factors, effect: Collection[str]) -> Result:
@@ -146,7 +153,7 @@ def _f_test(
     note: str = "",
 ) -> Result:
     if df2 < 1:
-        raise TooFewData(NO_ERROR_DF)
+        raise TooFewData(LONE_PERSON)
     if error <= 1e-20 * np.sum(values**2):
         raise TooFewData(NO_SPREAD)
     f = (hypothesis / df1) / (error / df2)

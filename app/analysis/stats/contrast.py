@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from causelab.app.analysis.stats.result import Floats, Ints, TooFewData
+from causelab.app.analysis.stats.result import LONE_PERSON, Floats, Ints, TooFewData
 
 
 def person_means(values: Floats, person: Ints, cell: Ints, cells: int) -> Floats:
@@ -44,7 +44,7 @@ def difference(means: Floats, weights: Floats) -> Difference:
     seen = ~np.isnan(means)
     n = seen.sum(axis=0)
     if (n < 2).any():
-        raise TooFewData("The test needs more than one person in a condition.")
+        raise TooFewData(LONE_PERSON)
     centre = np.nanmean(means, axis=0)
     pulls = np.where(seen, means - centre, 0) @ (weights / np.sqrt(n * (n - 1.0)))
     # Satterthwaite's degrees of freedom, over the sets of people whose first cell is the same.

@@ -6,7 +6,14 @@ from math import comb, prod
 import numpy as np
 from scipy import special
 
-from causelab.app.analysis.stats.result import EffectSize, Floats, Ints, Result, TooFewData
+from causelab.app.analysis.stats.result import (
+    EMPTY_CELL,
+    EffectSize,
+    Floats,
+    Ints,
+    Result,
+    TooFewData,
+)
 
 MAX_PART_TABLES = 2_000_000
 SAMPLED_TABLES = 100_000
@@ -71,7 +78,7 @@ def sign_test(wins: int, losses: int) -> Result:
 
 def _occupied(table: Ints) -> Ints:
     if len(table) < 2 or not table.any(axis=1).all():
-        raise TooFewData("A condition that the test needs has no data.")
+        raise TooFewData(EMPTY_CELL)
     table = table[:, table.any(axis=0)]
     if table.shape[1] < 2:
         raise TooFewData("Everyone has given the same kind of answer.")

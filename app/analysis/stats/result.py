@@ -10,6 +10,9 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
+EMPTY_CELL = "A condition that the test needs has no data."
+LONE_PERSON = "The test needs more than one person in a condition."
+
 
 class TooFewData(Exception):
     """The data cannot bear the analysis yet. The message says what is lacking."""

@@ -63,7 +63,7 @@ def form(study: str) -> ResponseReturnValue:
     page = render_template(
         "admin/new_run.html",
         design=design,
-        can_be_text=any(paradigm.captions_suffice for paradigm in paradigms_of(design)),
+        can_be_text=any(each.captions_suffice for each in paradigms_of(design).values()),
         form=typed,
         error=error,
     )
