@@ -8,8 +8,8 @@ from typing import Any, get_args
 from sqlalchemy import Connection
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from causelab.app.enrol import digest
 from causelab.app.errors import Conflict, NotFound, Refusal, TooMany
+from causelab.app.participation.enrol import digest
 from causelab.app.store import accounts, audit, guards
 from causelab.app.store.accounts import Account
 from causelab.app.store.database import Database

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from causelab.app.errors import Conflict, Refusal
-from causelab.app.saving import saving
+from causelab.app.plumbing.whole_file import saving
 from causelab.app.store import audit, snapshot
 from causelab.app.store.database import Database
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, StringConstraints, model_validator
 
 from causelab.app.errors import Conflict, NotFound, Refusal
-from causelab.app.recruiters import Link, Recruiter
+from causelab.app.participation.recruiters import Link, Recruiter
 from causelab.app.store import audit, places, runs
 from causelab.app.store.database import Database
 from causelab.app.store.runs import Run

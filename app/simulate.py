@@ -7,10 +7,10 @@ from causelab.app.analysis.populations import PUBLISHED, origins
 from causelab.app.analysis.scoring import predict
 from causelab.app.analysis.summary import published_counts
 from causelab.app.analysis.variables import variables_of
-from causelab.app.enrol import Arrival, enrol
 from causelab.app.errors import Refusal
-from causelab.app.record import save_record
-from causelab.app.score import catch_up
+from causelab.app.participation.enrol import Arrival, enrol
+from causelab.app.participation.record import save_record
+from causelab.app.participation.score import catch_up
 from causelab.app.store import records
 from causelab.app.store.database import Database
 from causelab.app.store.runs import Run

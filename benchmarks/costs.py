@@ -107,5 +107,5 @@ def _family(pid: int) -> list[psutil.Process]:
 
 def _is_scorer(process: psutil.Process) -> bool:
     with suppress(psutil.NoSuchProcess):
-        return "causelab.app.background" in process.cmdline()
+        return "causelab.app.participation.background" in process.cmdline()
     return False

@@ -17,7 +17,7 @@ from selenium.webdriver.support.expected_conditions import staleness_of
 from selenium.webdriver.support.wait import WebDriverWait
 
 from causelab.app.analysis.quality import shown_events
-from causelab.app.record import Progress, progress_of
+from causelab.app.participation.record import Progress, progress_of
 from causelab.app.store import participants
 from causelab.app.store.database import Database
 from causelab.app.studies.plan import Step

@@ -3,7 +3,7 @@
 from causelab.app.analysis.power import ENOUGH_POWER
 from causelab.app.charts.parts import LINES, data, names, quantity, titled, wrapped
 from causelab.app.charts.render import INK, MUTED, PALETTE, Spec
-from causelab.app.power import Power
+from causelab.app.results.power import Power
 
 
 def figures_of(power: Power) -> dict[str, Spec]:

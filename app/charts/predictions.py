@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from causelab.app.charts.render import INK, MUTED, PALETTE, RULE, Spec
-from causelab.app.event_predictions import LogPrediction
+from causelab.app.event_logs.predictions import LogPrediction
 from causelab.models.events import BACKGROUND, Posterior
 
 MAX_LOGS = 12

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from causelab.app import report_words as words
 from causelab.app.analysis.fits import Fit
 from causelab.app.analysis.summary import Point, is_compared
 from causelab.app.charts.parts import LINES, WIDTH, data, heading, names, quantity, titled, wrapped
 from causelab.app.charts.render import INK, MUTED, PALETTE, RULE, Spec
-from causelab.app.report import Measured, Report
+from causelab.app.results import words
+from causelab.app.results.report import Measured, Report
 from causelab.app.studies.paradigms.base import ANSWER
 
 UNITS = {ANSWER: "Predicted answer", "nats": "Model's value (nats)"}

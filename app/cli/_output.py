@@ -4,7 +4,7 @@ import json
 
 import click
 
-from causelab.app.columns import table as table
+from causelab.app.plumbing.text_table import table as table
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 

@@ -11,7 +11,7 @@ from causelab.app.errors import Refusal
 @json_option
 def command(file: str, as_json: bool) -> None:
     """Check a study FILE: try each condition's steps, its models and its planned tests."""
-    from causelab.app.appraisal import verdict_on
+    from causelab.app.authoring.appraisal import verdict_on
     from causelab.app.studies.load import study_text
 
     verdict = verdict_on(study_text(file))

@@ -42,9 +42,9 @@ def command(
 ) -> None:
     """Write STUDY's data as five CSV files, or as an archive."""
     from causelab.app.export.files import Export, write_folder
+    from causelab.app.participation.score import catch_up
+    from causelab.app.plumbing.whole_file import saving
     from causelab.app.runs import select
-    from causelab.app.saving import saving
-    from causelab.app.score import catch_up
     from causelab.app.store.audit import COMMAND_LINE
     from causelab.app.store.database import Database
 

@@ -21,11 +21,11 @@ def command(study: str, file: IO[bytes], slug: str | None, as_json: bool) -> Non
     from dataclasses import asdict
     from pathlib import Path
 
-    from causelab.app.answer_sheet import read_sheet
     from causelab.app.cli._progress import progress
-    from causelab.app.importing import import_sheet
+    from causelab.app.importing.answer_sheet import read_sheet
+    from causelab.app.importing.people import import_sheet
+    from causelab.app.participation.score import catch_up
     from causelab.app.runs import run_to_fill, text_of
-    from causelab.app.score import catch_up
     from causelab.app.store.audit import COMMAND_LINE
     from causelab.app.store.database import Database
 

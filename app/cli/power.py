@@ -10,7 +10,7 @@ from causelab.app.cli._output import json_option, show, table
 from causelab.app.cli._progress import progress
 
 if TYPE_CHECKING:
-    from causelab.app.power import Power
+    from causelab.app.results.power import Power
 
 STEPS = 1000
 
@@ -63,7 +63,7 @@ def command(
     from causelab.app.charts.power import figures_of
     from causelab.app.charts.render import save
     from causelab.app.check import check_study_file
-    from causelab.app.power import Assumptions, power
+    from causelab.app.results.power import Assumptions, power
     from causelab.app.studies.load import study_text
     from causelab.app.studies.simulated import Noise
 

@@ -12,7 +12,7 @@ from causelab.app.errors import Refusal
 
 if TYPE_CHECKING:
     from causelab.app.charts.render import Format, Spec
-    from causelab.app.event_predictions import LogPrediction
+    from causelab.app.event_logs.predictions import LogPrediction
 
 # Written out so that `--help` need not load the models. A test keeps them in step.
 MODELS = (
@@ -104,8 +104,8 @@ def events(
     or end) and, optionally, episode. Equal bounds fix a parameter.
     """
     from causelab.app.charts.predictions import MAX_LOGS, logs_figure
-    from causelab.app.event_logs import read_log
-    from causelab.app.event_predictions import predict_log
+    from causelab.app.event_logs.predictions import predict_log
+    from causelab.app.event_logs.reading import read_log
     from causelab.models.events import Priors, RivalSettings
 
     if plot and len(files) > MAX_LOGS:
@@ -165,7 +165,7 @@ def _log_lines(made: "LogPrediction") -> Iterator[str]:
 @json_option
 def study(study: str, plot: Path | None, as_json: bool) -> None:
     """Print each model's prediction for each trial of STUDY, a built-in id or a study file."""
-    from causelab.app.appraisal import prediction_rows
+    from causelab.app.authoring.appraisal import prediction_rows
     from causelab.app.charts.predictions import study_figure
     from causelab.app.check import check_study_file
     from causelab.app.studies.load import study_text

@@ -31,10 +31,10 @@ def command(
     """Say whether STUDY's claims replicated, and rank its models. STUDY may name a run."""
     from causelab.app.charts.render import save
     from causelab.app.charts.results import figures_of
-    from causelab.app.report import report
-    from causelab.app.report_text import as_text
+    from causelab.app.participation.score import catch_up
+    from causelab.app.results.report import report
+    from causelab.app.results.text import as_text
     from causelab.app.runs import select
-    from causelab.app.score import catch_up
     from causelab.app.store.database import Database
 
     database = Database.open()

@@ -11,8 +11,8 @@ from causelab.app.cli._progress import progress
 @json_option
 def command(run: str, as_json: bool) -> None:
     """Compute a run's scores again from its records."""
+    from causelab.app.participation.score import catch_up
     from causelab.app.runs import run_typed
-    from causelab.app.score import catch_up
     from causelab.app.store import records
     from causelab.app.store.database import Database
 

@@ -11,8 +11,8 @@ from causelab.app.charts.render import render
 from causelab.app.charts.results import figures_of
 from causelab.app.export import metadata
 from causelab.app.export.files import FILES, TABLES, Export
-from causelab.app.report import report
-from causelab.app.report_text import as_text
+from causelab.app.results.report import report
+from causelab.app.results.text import as_text
 from causelab.app.store.database import Database
 
 CONTENTS = {

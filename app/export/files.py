@@ -13,8 +13,8 @@ from typing import Literal, get_args
 from sqlalchemy import Connection
 
 from causelab.app.export.variables import Variable, factor_columns, variables
+from causelab.app.plumbing.whole_file import saving
 from causelab.app.runs import Selection
-from causelab.app.saving import saving
 from causelab.app.store import audit, snapshot
 from causelab.app.store.csv_cells import guarded
 from causelab.app.store.database import Database

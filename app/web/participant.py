@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal
 from flask import Blueprint, render_template, request, url_for
 from pydantic import Field
 
-from causelab.app import standing
-from causelab.app.debrief import debrief
-from causelab.app.enrol import Arrival, Device, NoPlace, UnknownToken, digest, enrol
 from causelab.app.errors import NotFound, Refusal
-from causelab.app.record import person_with, progress_of, save_record
-from causelab.app.recruiters import Ending, Exit, Origin, origin_of, recruiters_of
+from causelab.app.participation import standing
+from causelab.app.participation.debrief import debrief
+from causelab.app.participation.enrol import Arrival, Device, NoPlace, UnknownToken, digest, enrol
+from causelab.app.participation.record import person_with, progress_of, save_record
+from causelab.app.participation.recruiters import Ending, Exit, Origin, origin_of, recruiters_of
 from causelab.app.runs import run_named, study_of
 from causelab.app.store import records, runs
 from causelab.app.store.runs import Run

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from causelab.app.errors import Refusal
-from causelab.app.faults import log_fault
+from causelab.app.plumbing.faults import log_fault
 from causelab.app.store.database import Unavailable
 
 

@@ -7,8 +7,8 @@ from typing import Any
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
-from causelab.app import background
 from causelab.app.errors import Refusal
+from causelab.app.participation import background
 
 THREADS = 4
 

@@ -17,7 +17,7 @@ from benchmarks.platforms.causelab_server import SLUG, Causelab
 from benchmarks.researcher import Researcher, download
 from benchmarks.rig import Rig
 from benchmarks.scratch import CAUSELAB, serving
-from causelab.app.answer_sheet import blank_sheet
+from causelab.app.importing.answer_sheet import blank_sheet
 from causelab.app.settings import Settings
 from causelab.app.simulate import simulate
 from causelab.app.store.tables import Participants

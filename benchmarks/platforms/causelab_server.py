@@ -14,7 +14,7 @@ from sqlalchemy import text
 from benchmarks import workload
 from benchmarks.driver import Browser
 from benchmarks.scratch import CAUSELAB, serving
-from causelab.app.enrol import digest
+from causelab.app.participation.enrol import digest
 from causelab.app.runs import RunOptions, create_run, run_named, set_state
 from causelab.app.store.database import Database
 from causelab.app.store.runs import Run

@@ -4,8 +4,8 @@ import html
 import json
 import re
 
-from causelab.app.record import person_with
-from causelab.app.score import catch_up
+from causelab.app.participation.record import person_with
+from causelab.app.participation.score import catch_up
 from causelab.app.simulate import simulate
 from causelab.app.studies.analysis_plan import Flag
 from causelab.app.studies.load import built_in_ids

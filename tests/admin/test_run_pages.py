@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from causelab.app import standing
-from causelab.app.record import person_with
+from causelab.app.participation import standing
+from causelab.app.participation.record import person_with
+from causelab.app.participation.score import catch_up
 from causelab.app.runs import run_named
-from causelab.app.score import catch_up
 from causelab.app.store import runs
 from causelab.app.studies.load import study_text
 from tests.support.admin import audited, rows_of, signed_in_client, text_of

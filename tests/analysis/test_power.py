@@ -9,7 +9,7 @@ from causelab.app.analysis.claims import claims_of
 from causelab.app.analysis.populations import NO_EFFECT, PUBLISHED
 from causelab.app.analysis.power import power_curve
 from causelab.app.cli import main
-from causelab.app.power import Assumptions, power
+from causelab.app.results.power import Assumptions, power
 from causelab.app.studies.simulated import Noise
 from tests.support.results import design_of
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from causelab.app.record import progress_of
+from causelab.app.participation.record import progress_of
 from causelab.app.store import participants
 from tests.support.player import Participant, install_display
 from tests.support.runs import open_run

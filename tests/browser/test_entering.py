@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from causelab.app.recruiters import Connect, Prolific, Sona
+from causelab.app.participation.recruiters import Connect, Prolific, Sona
 from causelab.app.runs import RunOptions, change_run, set_state
 from causelab.app.settings import Settings
 from causelab.app.store import runs

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from causelab.app.recruiters import Prolific
+from causelab.app.participation.recruiters import Prolific
 from tests.support.server import eventually
 
 CHECK, POND, LAST = 1, 2, 3

@@ -9,7 +9,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from causelab.app import library
+from causelab.app.authoring import library
 from causelab.app.runs import run_to_fill
 from causelab.app.simulate import simulate
 from causelab.app.studies.messages import Messages

@@ -4,7 +4,7 @@ from io import BytesIO
 
 import pytest
 
-from causelab.app import library
+from causelab.app.authoring import library
 from causelab.app.runs import RunOptions, create_run, run_named
 from causelab.app.studies.load import LARGEST_FILE, study_text
 from causelab.app.studies.variation import variation_of

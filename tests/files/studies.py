@@ -3,11 +3,11 @@
 import csv
 import io
 
-from causelab.app.enrol import Arrival, digest, enrol
-from causelab.app.record import save_record
-from causelab.app.recruiters import Origin
+from causelab.app.participation.enrol import Arrival, digest, enrol
+from causelab.app.participation.record import save_record
+from causelab.app.participation.recruiters import Origin
+from causelab.app.participation.score import catch_up
 from causelab.app.runs import RunOptions, create_run, run_named, set_state
-from causelab.app.score import catch_up
 from causelab.app.studies.records import Answer, Record
 
 STUDY = """

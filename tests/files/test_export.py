@@ -5,11 +5,11 @@ import pytest
 from click.testing import CliRunner
 from sqlalchemy import insert, select
 
-from causelab.app import standing
 from causelab.app.cli import main
-from causelab.app.enrol import Arrival, enrol
 from causelab.app.export import files
 from causelab.app.export.files import FILES, TABLES, Export
+from causelab.app.participation import standing
+from causelab.app.participation.enrol import Arrival, enrol
 from causelab.app.runs import Selection, run_to_fill
 from causelab.app.simulate import simulate
 from causelab.app.store import audit, exports, participants

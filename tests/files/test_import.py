@@ -6,13 +6,14 @@ from contextlib import suppress
 import pytest
 from click.testing import CliRunner
 
-from causelab.app import importing, standing
-from causelab.app.answer_sheet import MOST_PEOPLE, BadRows, blank_sheet, read_sheet
 from causelab.app.cli import main
 from causelab.app.errors import Refusal
 from causelab.app.export.files import Export, as_csv, download
+from causelab.app.importing.answer_sheet import MOST_PEOPLE, BadRows, blank_sheet, read_sheet
+from causelab.app.importing.people import import_sheet
+from causelab.app.participation import standing
+from causelab.app.participation.score import catch_up
 from causelab.app.runs import Selection, run_to_fill
-from causelab.app.score import catch_up
 from causelab.app.simulate import simulate
 from causelab.app.store import participants, runs
 from causelab.app.store.database import Database
@@ -32,7 +33,7 @@ def sheet(design, content):
 
 def add(database, content, study="cab"):
     run = run_to_fill(database, study_text(study))
-    return importing.import_sheet(database, run, sheet(run.design, content), "test")
+    return import_sheet(database, run, sheet(run.design, content), "test")
 
 
 def table(database, name, study="cab"):
@@ -107,7 +108,7 @@ def test_every_bad_row_is_named_and_nothing_is_stored(sqlite_url, tmp_path):
 def test_a_fault_halfway_stores_nobody(database):
     run = run_to_fill(database, study_text("cab"))
     with pytest.raises(ZeroDivisionError):
-        importing.import_sheet(database, run, sheet(run.design, CAB), "test", lambda _: 1 / 0)
+        import_sheet(database, run, sheet(run.design, CAB), "test", lambda _: 1 / 0)
     assert not table(database, "participants")
 
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 import openpyxl
 import pytest
 
-from causelab.app import tabular
 from causelab.app.errors import Refusal
+from causelab.app.plumbing import tabular
 
 
 def read(content):

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from pytest import approx
 
 from causelab.app.cli import main, predict
-from causelab.app.event_logs import MAX_EVENTS
+from causelab.app.event_logs.reading import MAX_EVENTS
 from causelab.models import events
 
 CASES = Path(__file__).parent / "cases"

@@ -11,7 +11,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from causelab.app.errors import Refusal
-from causelab.app.helper import Helper, HelperFailed
+from causelab.app.plumbing.helper_process import Helper, HelperFailed
 from causelab.app.simulate import simulate
 from causelab.app.studies.load import study_text
 from tests.support.admin import sign_in, signed_in_client

@@ -8,17 +8,18 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from causelab.app import coding, standing
+from causelab.app import coding
 from causelab.app.charts.render import render
 from causelab.app.charts.results import figures_of
 from causelab.app.cli import main
-from causelab.app.enrol import Arrival, digest, enrol
-from causelab.app.reading import Reader
-from causelab.app.report import report, report_on
-from causelab.app.report_text import as_text
-from causelab.app.report_words import better_as_answers
+from causelab.app.participation import standing
+from causelab.app.participation.enrol import Arrival, digest, enrol
+from causelab.app.participation.score import catch_up
+from causelab.app.results.reading import Reader
+from causelab.app.results.report import report, report_on
+from causelab.app.results.text import as_text
+from causelab.app.results.words import better_as_answers
 from causelab.app.runs import Selection, set_state
-from causelab.app.score import catch_up
 from causelab.app.simulate import simulate
 from causelab.app.store import participants, results
 from causelab.app.studies.load import built_in_ids

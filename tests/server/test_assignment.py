@@ -4,12 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from causelab.app import standing
-from causelab.app.enrol import Arrival, NoPlace, digest, enrol
 from causelab.app.errors import Refusal
-from causelab.app.record import person_with
+from causelab.app.participation import standing
+from causelab.app.participation.enrol import Arrival, NoPlace, digest, enrol
+from causelab.app.participation.record import person_with
+from causelab.app.participation.score import catch_up
 from causelab.app.runs import RunOptions, change_run, create_run, run_named, set_state
-from causelab.app.score import catch_up
 from causelab.app.simulate import simulate
 from causelab.app.studies.load import study_text
 from causelab.app.web.preview import preview_url

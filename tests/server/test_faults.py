@@ -13,7 +13,7 @@ from random import Random
 
 from sqlalchemy import text
 
-from causelab.app.standing import SURPLUS
+from causelab.app.participation.standing import SURPLUS
 from causelab.app.store.database import Database, Unavailable
 from causelab.app.studies.records import Record
 from tests.support.postgres import Cluster

@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import update
 
-from causelab.app import enrol, score
-from causelab.app.record import person_with
-from causelab.app.score import catch_up
+from causelab.app.participation import enrol, score
+from causelab.app.participation.record import person_with
+from causelab.app.participation.score import catch_up
 from causelab.app.store import records
 from causelab.app.store.tables import Records, now
 from causelab.app.studies.load import study_text

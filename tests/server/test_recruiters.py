@@ -4,10 +4,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from sqlalchemy import update
 
-from causelab.app.credit import check_credit_host, grant_next_credit
 from causelab.app.errors import Refusal
-from causelab.app.recruiters import Prolific
-from causelab.app.score import catch_up
+from causelab.app.participation.credit import check_credit_host, grant_next_credit
+from causelab.app.participation.recruiters import Prolific
+from causelab.app.participation.score import catch_up
 from causelab.app.store.tables import Participants, now
 from tests.support.runs import open_run
 from tests.support.server import Server, eventually

@@ -8,7 +8,7 @@ import secrets
 
 from werkzeug.security import generate_password_hash
 
-from causelab.app.score import catch_up
+from causelab.app.participation.score import catch_up
 from causelab.app.store import accounts, audit
 from tests.support.runs import open_run
 from tests.support.visitor import Visitor, through_client

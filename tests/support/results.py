@@ -8,12 +8,12 @@ import numpy as np
 
 from causelab.app.analysis.populations import NO_EFFECT, population
 from causelab.app.analysis.variables import variables_of
-from causelab.app.answer_sheet import read_sheet
 from causelab.app.check import check_study_file
-from causelab.app.enrol import Arrival, digest, enrol
-from causelab.app.importing import import_sheet
-from causelab.app.record import save_record
-from causelab.app.score import catch_up
+from causelab.app.importing.answer_sheet import read_sheet
+from causelab.app.importing.people import import_sheet
+from causelab.app.participation.enrol import Arrival, digest, enrol
+from causelab.app.participation.record import save_record
+from causelab.app.participation.score import catch_up
 from causelab.app.studies.load import study_text
 from causelab.app.studies.simulated import Noise, SimulatedPerson
 

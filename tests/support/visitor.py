@@ -6,7 +6,7 @@ import secrets
 from random import Random
 from urllib.parse import urlsplit
 
-from causelab.app.enrol import digest
+from causelab.app.participation.enrol import digest
 from causelab.app.studies.simulated import Noise, SimulatedPerson
 from causelab.app.studies.timeline import Timeline
 

@@ -7,9 +7,9 @@ from typing import Any, Self, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from causelab.app.credit import check_credit_host
 from causelab.app.errors import Refusal
-from causelab.app.recruiters import Recruiter, Recruiting, Sona
+from causelab.app.participation.credit import check_credit_host
+from causelab.app.participation.recruiters import Recruiter, Recruiting, Sona
 from causelab.app.runs import RunOptions
 from causelab.app.web.context import settings
 

@@ -8,12 +8,12 @@ from typing import Any
 from flask import Blueprint, Response, flash, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from causelab.app.answer_sheet import MOST_PEOPLE, BadRows, blank_sheet, read_sheet
 from causelab.app.errors import Refusal
 from causelab.app.export.archive import archive_name, write_archive
 from causelab.app.export.files import FILES, Export, FileName, as_csv, download
-from causelab.app.importing import import_sheet
-from causelab.app.tabular import MAX_BYTES
+from causelab.app.importing.answer_sheet import MOST_PEOPLE, BadRows, blank_sheet, read_sheet
+from causelab.app.importing.people import import_sheet
+from causelab.app.plumbing.tabular import MAX_BYTES
 from causelab.app.web.admin._access import accepts, actor
 from causelab.app.web.admin._pages import render_run, run_at, selection_at
 from causelab.app.web.context import database

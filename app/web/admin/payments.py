@@ -6,8 +6,8 @@ from flask import Blueprint, flash, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from causelab.app.errors import Refusal
+from causelab.app.participation.recruiters import recruiters_of
 from causelab.app.payments import credit_status, payment_list, set_paid
-from causelab.app.recruiters import recruiters_of
 from causelab.app.runs import Selection
 from causelab.app.store import payments
 from causelab.app.web.admin._access import actor

@@ -5,8 +5,8 @@ from typing import Any, Literal
 from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from causelab.app import standing
 from causelab.app.errors import NotFound, Refusal
+from causelab.app.participation import standing
 from causelab.app.payments import credit_status
 from causelab.app.runs import Selection
 from causelab.app.store import participants, records, roster

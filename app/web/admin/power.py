@@ -4,13 +4,13 @@ from functools import lru_cache
 
 from flask import Blueprint, request
 
+from causelab.app.charts.pages import power_view
 from causelab.app.charts.render import Format, data_url
 from causelab.app.errors import Conflict, Refusal
-from causelab.app.helper import Helper
-from causelab.app.power import SIZES, Assumptions, Power, origins_of, usual_studies
+from causelab.app.plumbing.helper_process import Helper
+from causelab.app.results.power import SIZES, Assumptions, Power, origins_of, usual_studies
 from causelab.app.studies.format import Presentation
 from causelab.app.studies.simulated import Noise
-from causelab.app.views import power_view
 from causelab.app.web.admin._pages import render_run, selection_at
 
 blueprint = Blueprint("power", __name__)

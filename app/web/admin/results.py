@@ -5,12 +5,19 @@ from io import BytesIO
 
 from flask import Blueprint, Response, jsonify, request, send_file
 
-from causelab.app import report_words
 from causelab.app.analysis.verdicts import ALPHA, FEWEST_PEOPLE
+from causelab.app.charts.pages import (
+    ResultsView,
+    Subject,
+    figure_file,
+    report_at,
+    results_view,
+    warm_up,
+)
 from causelab.app.charts.render import MEDIA_TYPES, Format, data_url
-from causelab.app.helper import Helper
+from causelab.app.plumbing.helper_process import Helper
+from causelab.app.results import words
 from causelab.app.runs import Selection
-from causelab.app.views import ResultsView, Subject, figure_file, report_at, results_view, warm_up
 from causelab.app.web.admin._access import may_open
 from causelab.app.web.admin._pages import render_run, selection_at
 from causelab.app.web.context import database
@@ -39,7 +46,7 @@ def page(slug: str) -> str:
         "admin/results.html",
         shown,
         view=view,
-        said=report_words,
+        said=words,
         data_url=data_url,
         rule={"alpha": ALPHA, "fewest": FEWEST_PEOPLE},
     )

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from causelab.app.analysis.populations import origins
 from causelab.app.errors import Refusal
-from causelab.app.recruiters import recruiters_of
+from causelab.app.participation.recruiters import recruiters_of
 from causelab.app.runs import change_run, set_state
 from causelab.app.simulate import simulate
 from causelab.app.web.admin._access import actor

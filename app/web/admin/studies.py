@@ -16,12 +16,12 @@ from flask import (
 )
 from flask.typing import ResponseReturnValue
 
-from causelab.app import library
-from causelab.app.appraisal import Verdict, forecast, forecast_figure, verdict_on
+from causelab.app.authoring import library
+from causelab.app.authoring.appraisal import Verdict, forecast, forecast_figure, verdict_on
+from causelab.app.authoring.library import Overtaken, Version
 from causelab.app.charts.render import MEDIA_TYPES, Format, data_url
 from causelab.app.errors import Conflict, NotFound, Refusal
-from causelab.app.helper import Helper
-from causelab.app.library import Overtaken, Version
+from causelab.app.plumbing.helper_process import Helper
 from causelab.app.runs import run_to_fill
 from causelab.app.store import overview, versions
 from causelab.app.studies.design import Design

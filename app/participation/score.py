@@ -8,8 +8,8 @@ from typing import Any
 
 from causelab.app.analysis import quality
 from causelab.app.analysis.scoring import History, Predicted
-from causelab.app.faults import log_fault
-from causelab.app.standing import note_progress
+from causelab.app.participation.standing import note_progress
+from causelab.app.plumbing.faults import log_fault
 from causelab.app.store import participants, records, runs
 from causelab.app.store.database import Database
 from causelab.app.store.records import Key

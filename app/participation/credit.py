@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
 from causelab.app.errors import Refusal
-from causelab.app.recruiters import Sona, recruiters_of
+from causelab.app.participation.recruiters import Sona, recruiters_of
 from causelab.app.store import credits, runs
 from causelab.app.store.database import Database
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from causelab.app.answer_sheet import BadRows, Respondent, Sheet
-from causelab.app.enrol import Arrival, digest, enrol
-from causelab.app.recruiters import Origin
+from causelab.app.importing.answer_sheet import BadRows, Respondent, Sheet
+from causelab.app.participation.enrol import Arrival, digest, enrol
+from causelab.app.participation.recruiters import Origin
 from causelab.app.store import audit, guards, participants, records, runs
 from causelab.app.store.database import Database
 from causelab.app.store.participants import Participant

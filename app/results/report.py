@@ -12,7 +12,7 @@ from causelab.app.analysis.stats.result import Result, TooFewData
 from causelab.app.analysis.summary import Point, Summary
 from causelab.app.analysis.variables import NONE, Answers
 from causelab.app.analysis.verdicts import Verdict, judge
-from causelab.app.reading import Reader, Reading
+from causelab.app.results.reading import Reader, Reading
 from causelab.app.runs import Selection
 from causelab.app.store.database import Database
 from causelab.app.store.tables import Source

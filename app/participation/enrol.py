@@ -14,7 +14,7 @@ from pydantic import Field
 from sqlalchemy import Connection
 
 from causelab.app.errors import Conflict, Gone, NotFound, Refusal, TooMany
-from causelab.app.recruiters import Origin
+from causelab.app.participation.recruiters import Origin
 from causelab.app.store import guards, participants, places, runs
 from causelab.app.store.database import Database
 from causelab.app.store.participants import Participant

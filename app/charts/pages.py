@@ -9,9 +9,9 @@ from causelab.app.charts import power as power_charts
 from causelab.app.charts.render import Format, render
 from causelab.app.charts.results import figures_of, figures_of_measure
 from causelab.app.errors import NotFound
-from causelab.app.power import Assumptions, Power, power
-from causelab.app.reading import Reader
-from causelab.app.report import Measured, Report, report_on
+from causelab.app.results.power import Assumptions, Power, power
+from causelab.app.results.reading import Reader
+from causelab.app.results.report import Measured, Report, report_on
 from causelab.app.store.database import Database
 from causelab.app.store.tables import Source
 from causelab.app.studies.design import Design

@@ -5,7 +5,7 @@ from typing import Any
 
 from causelab.app.analysis.scoring import History, Predicted, modelled
 from causelab.app.errors import Conflict
-from causelab.app.record import Outcome, Progress
+from causelab.app.participation.record import Outcome, Progress
 from causelab.app.studies.format import Study
 from causelab.app.studies.paradigms import paradigm_named
 from causelab.app.studies.questions import Choice, Percent, Question, Ranged, Text

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from causelab.app.enrol import UnknownToken, digest, plan_of
 from causelab.app.errors import Gone, Refusal
+from causelab.app.participation.enrol import UnknownToken, digest, plan_of
 from causelab.app.store import participants, records
 from causelab.app.store.database import Database
 from causelab.app.store.participants import Participant

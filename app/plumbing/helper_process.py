@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import ParamSpec, TypeVar
 
 from causelab.app.errors import Refusal
-from causelab.app.faults import log_fault
+from causelab.app.plumbing.faults import log_fault
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")

@@ -7,6 +7,7 @@ from functools import cache
 from typing import IO
 
 from causelab.app.errors import Refusal
+from causelab.app.plumbing.tabular import Row, column_name, read_table
 from causelab.app.store.csv_cells import unguarded
 from causelab.app.studies.declared import as_text
 from causelab.app.studies.design import Design
@@ -15,7 +16,6 @@ from causelab.app.studies.percent import read_percent
 from causelab.app.studies.questions import UNCLEAR, Choice, Percent, Question, Ranged, Text
 from causelab.app.studies.records import LONGEST_ANSWER, Answer
 from causelab.app.studies.script import steps_of
-from causelab.app.tabular import Row, column_name, read_table
 
 MOST_PEOPLE = 5000
 LONGEST_LABEL = 200

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from causelab.app import report_words as words
-from causelab.app.columns import table
-from causelab.app.report import Finding, Measured, Report
+from causelab.app.plumbing.text_table import table
+from causelab.app.results import words
+from causelab.app.results.report import Finding, Measured, Report
 
 
 def as_text(report: Report) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from causelab.app.analysis.fits import Fit
-from causelab.app.report import NOT_EVIDENCE, Estimate, Finding, Measured, Outcome, Report
+from causelab.app.results.report import NOT_EVIDENCE, Estimate, Finding, Measured, Outcome, Report
 
 SYMBOLS = {"anova": "F", "chi-square": "χ²", "t": "t", "mann-whitney": "U"}
 WORTH_SAYING = 0.05

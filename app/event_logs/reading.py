@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from causelab.app.errors import Refusal
-from causelab.app.tabular import Row, read_file
+from causelab.app.plumbing.tabular import Row, read_file
 from causelab.models.events import BACKGROUND, MAX_OBJECTS, Episode
 
 MAX_EVENTS = 10_000

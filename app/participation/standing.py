@@ -8,7 +8,7 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from causelab.app.errors import Refusal
-from causelab.app.record import outcome
+from causelab.app.participation.record import outcome
 from causelab.app.store import audit, participants, places, records, runs
 from causelab.app.store.database import Database
 from causelab.app.store.participants import Participant

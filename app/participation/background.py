@@ -16,11 +16,11 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import NoReturn
 
-from causelab.app.credit import grant_next_credit
-from causelab.app.faults import log_fault
-from causelab.app.score import BATCH, score_batch
+from causelab.app.participation.credit import grant_next_credit
+from causelab.app.participation.score import BATCH, score_batch
+from causelab.app.participation.standing import time_out_silent
+from causelab.app.plumbing.faults import log_fault
 from causelab.app.settings import Settings
-from causelab.app.standing import time_out_silent
 from causelab.app.store.database import Database, Unavailable
 
 

@@ -1,0 +1,1 @@
+"""A researcher's own studies: what is said of a file, and its saved versions."""

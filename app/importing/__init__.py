@@ -1,0 +1,1 @@
+"""Answers that were gathered on paper or elsewhere."""

@@ -1,0 +1,1 @@
+"""Files, tables, logs and processes. Nothing here knows of studies."""
