@@ -32,7 +32,7 @@ def shown_events(step: Step, record: Record) -> Iterator[ShownEvent]:
     """Each event that was shown, then each press.
 
     A delay is mistimed if it is over half a frame plus 1 ms off its plan, or if either of its ends
-    lies beside a long frame, where the browser's own account of the time cannot be trusted.
+    lies near a long frame, where the browser's own account of the time cannot be trusted.
     """
     viewing = record.viewing
     if not (viewing and step.timeline):

@@ -42,7 +42,7 @@ class Viewing(Declared):
     shown: list[Seconds | None]
     """For each event, the time of the frame that first showed it, or none if it was not reached."""
     frame_gaps_ms: list[Milliseconds | None]
-    """For each event, the longer of the gaps before and after its frame, in milliseconds."""
+    """For each event, the longest of the three frame gaps on each side of it, in milliseconds."""
     ended: Seconds
     """Seconds from the scene's start to its end."""
     refresh_hz: float = Field(ge=0.001, le=100_000)

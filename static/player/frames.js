@@ -15,6 +15,8 @@ import { config } from "./page.js";
 
 export const BEFORE_START = -0.001;
 const WARM_UP = 15;
+// The display lags for some frames around a stall.
+const NEAR = 3;
 
 /**
  * Resolves to the viewing, or to nothing if the scene must start again.
@@ -26,7 +28,9 @@ export function playFrames({ events, duration }, { canvas, draw, onEvent, isOver
   const frame_gaps_ms = events.map(() => null);
   /** @type {number[]} */
   const gaps = [];
-  let last = { stamp: NaN, slot: NaN, drawn: NaN, due: /** @type {number[]} */ ([]) };
+  let last = { stamp: NaN, slot: NaN, drawn: NaN };
+  /** @type {{gap: number, due: number[]}[]} */
+  let recent = [];
   let frame = 0;
   let origin = NaN;
   let longest = 0;
@@ -60,9 +64,13 @@ export function playFrames({ events, duration }, { canvas, draw, onEvent, isOver
     for (const i of due) onEvent(events[i]);
     const drawn = performance.now();
     const gap = Math.round(100 * Math.max(slot - last.slot, drawn - last.drawn)) / 100 || 0;
-    for (const i of [...last.due, ...due]) frame_gaps_ms[i] = Math.max(frame_gaps_ms[i] ?? 0, gap);
+    recent = [...recent.slice(-NEAR), { gap, due }];
+    for (const i of due) frame_gaps_ms[i] = Math.max(...recent.slice(-NEAR).map((f) => f.gap));
+    for (const i of recent.flatMap((f) => f.due)) {
+      frame_gaps_ms[i] = Math.max(frame_gaps_ms[i] ?? 0, gap);
+    }
     longest = Math.max(longest, gap);
-    last = { stamp, slot, drawn, due };
+    last = { stamp, slot, drawn };
 
     const over = isOver?.(now, origin) || (now >= duration && !shown.includes(null));
     if (!over || due.length) return;
