@@ -73,7 +73,7 @@ class Likelihood:
         axes = [self._background_axis(priors), self._strength_axis(priors)]
         boxes = [[*axes, *region] for region in self.family.regions(priors, self.sample)]
         if self.family.smooth and priors.shape[1] <= 50 and (rough := self._rough()):
-            return [integrate(self, box, integrate(rough, box).axes) for box in boxes]
+            return [integrate(self, b, integrate(rough, b, scouting=True).axes) for b in boxes]
         return [integrate(self, box) for box in boxes]
 
     def _rough(self) -> "Likelihood | None":
@@ -198,10 +198,10 @@ def _log_rates(background: Array, hazards: Array, repeats: int) -> Array:
 
 
 def _pooled(rows: Sequence[tuple[float, ...]]) -> list[tuple[float, ...]]:
-    """Each row replaced by the mean of those whose delays are within about 15% of its own."""
+    """Each row replaced by the mean of those whose delays are within about 25% of its own."""
     pools = defaultdict(list)
     for row in rows:
-        pools[tuple([math.floor(math.log(delay) / 0.15) for delay in row])].append(row)
+        pools[tuple([math.floor(math.log(delay) / 0.25) for delay in row])].append(row)
     return [
         row
         for pool in pools.values()

@@ -80,11 +80,16 @@ class Integral(NamedTuple):
 
 
 def integrate(
-    log_integrand: Callable[..., Array], box: Sequence[Axis], start: Sequence[Axis] | None = None
+    log_integrand: Callable[..., Array],
+    box: Sequence[Axis],
+    start: Sequence[Axis] | None = None,
+    *,
+    scouting: bool = False,
 ) -> Integral:
     """Integrate under the axes' priors. `log_integrand` maps their nodes to a new, full grid.
 
-    The search begins on the whole box, or on the axes where a similar integral ended.
+    The search begins on the whole box, or on the axes where a similar integral ended. One that is
+    only `scouting` for those axes proposes them without the pass that would check them.
     """
     axes = start or box
     for _ in range(MAX_PASSES):
@@ -112,6 +117,8 @@ def integrate(
         axes = [profiles[i].refined(doubt) if i in profiles else a for i, a in enumerate(axes)]
         if math.prod(axis.order for axis in axes) > MAX_NODES:
             break
+        if scouting and doubt < FAR:
+            return integral._replace(axes=axes)
     raise Unresolved("The posterior is too sharp to integrate: narrow the priors.")
 
 
