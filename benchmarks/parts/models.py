@@ -103,14 +103,18 @@ def against_monte_carlo(rounds: int) -> Iterator[Row]:
 def scaling(worlds: int) -> Iterator[Row]:
     """Ten times the effects, in each of some worlds with one, two and three objects in turn."""
     rng = np.random.default_rng(0)
-    times, peaks = [], []
+    times, peaks, events = [], [], []
     for world in range(worlds):
-        jobs = [partial(support, [episode]) for episode in simulated(1 + world % 3, rng)]
+        episodes = simulated(1 + world % 3, rng)
+        events.append([len(e.effects) + sum(map(len, e.entries.values())) for e in episodes])
+        jobs = [partial(support, [episode]) for episode in episodes]
         peaks.append([peak_kilobytes(job) for job in jobs])
         times.append([taken for (taken,) in milliseconds(1, *jobs, runs=3)])
     for cost, unit, figures in ("time", "ms", times), ("memory", "kB", peaks):
-        by_size = zip(SIZES, np.transpose(figures).tolist(), strict=True)
-        for (few, small), (many, large) in pairwise(by_size):
+        by_size = zip(SIZES, np.transpose(figures), np.transpose(events), strict=True)
+        for (few, costs, fewer), (many, dearer, more) in pairwise(by_size):
+            # Ten times the effects come with 7 to 16 times the events, and the target is for ten.
+            small, large = costs.tolist(), (dearer * 10 * fewer / more).tolist()
             work, beside = f"{many:,} effects: {cost}", f"{few} effects"
             yield compare(f"{work}, all {worlds} logs", unit, large, beside, small, at_most(15))
             worst = int(np.argmax(np.divide(large, small)))
