@@ -12,8 +12,8 @@ from flask_compress import Compress
 WORTH_COMPRESSING = 1000
 # These obey the policies of the page that loads them, not their own.
 PARTS_OF_PAGES = ("text/javascript", "text/css", "application/json")
-# A script's address changes with its content, so these would only lengthen two dozen replies.
-NEEDLESS_ON_PARTS = {"Accept-Ranges", "Content-Disposition", "ETag", "Expires", "Last-Modified"}
+# A static file's address changes with its content, so these would only lengthen replies.
+NEEDLESS_ON_STATIC = {"Accept-Ranges", "Content-Disposition", "ETag", "Expires", "Last-Modified"}
 NO_SNIFFING = ("X-Content-Type-Options", "nosniff")
 HEADERS = [
     (
@@ -61,8 +61,8 @@ def with_security_headers(app: WSGIApplication) -> WSGIApplication:
             own = dict(headers)
             is_part = own.get("Content-Type", "").startswith(PARTS_OF_PAGES)
             added = [NO_SNIFFING] if is_part else list(HEADERS)
-            if is_part and "ETag" in own:
-                headers = [header for header in headers if header[0] not in NEEDLESS_ON_PARTS]
+            if environ["PATH_INFO"].startswith("/static/"):
+                headers = [header for header in headers if header[0] not in NEEDLESS_ON_STATIC]
             if "Cache-Control" not in own:
                 added.append(("Cache-Control", "no-store"))
             if environ["wsgi.url_scheme"] == "https" and not is_part:
