@@ -59,12 +59,10 @@ def debrief(study: Study, progress: Progress) -> Debrief:
 
 
 def _own_answer(question: Question, answer: Answer) -> str:
-    if isinstance(question, Choice):
-        return question.options[int(answer.typed)].label
     number = question.read(answer.meant or answer.typed).number
     if isinstance(question, Percent) and number is not None:
         return f"{number:.3g}%"
-    return answer.typed
+    return question.worded(answer.typed)
 
 
 def _model_answer(question: Question, predicted: Predicted) -> str:

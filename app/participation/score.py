@@ -18,7 +18,6 @@ from causelab.app.store.tables import Events, Responses, Scores, Table, Trials, 
 from causelab.app.studies.format import Study
 from causelab.app.studies.paradigms.base import ANSWER
 from causelab.app.studies.plan import Plan
-from causelab.app.studies.questions import Choice
 from causelab.app.studies.records import Record, values_of
 
 BATCH = 300
@@ -123,11 +122,7 @@ def _derive(study: Study, key: Key, history: History) -> Derived:
     for question, answer, value in answered:
         if answer and value:
             numbers[question.id] = value.number
-            typed = (
-                question.options[int(answer.typed)].label
-                if isinstance(question, Choice)
-                else answer.typed
-            )
+            typed = question.worded(answer.typed)
             given = (typed, answer.meant, value.number, value.category, answer.rt_ms, answer.pasted)
             responses.append((*key, question.id, *given))
     scores = [

@@ -22,6 +22,7 @@ from sqlalchemy import (
 
 from causelab.app.store import codes
 from causelab.app.store.csv_cells import Level, Line, MomentCell, text_cell, truth_cell
+from causelab.app.store.participants import INCLUDED
 from causelab.app.store.runs import Run
 from causelab.app.store.tables import Codes, Events, Participants, Responses, Scores, Source, Trials
 from causelab.app.studies.declared import as_text
@@ -98,13 +99,12 @@ class Tables:
     @cached_property
     def _person(self) -> Cells:
         """The cells that begin every row."""
-        included = and_(Participants.state == "finished", Participants.exclusion.is_(None))
         return {
             "participant": Participants.reference,
             "source": Participants.source,
             "run": literal(self.run.slug),
             "study_version": literal(self.run.version),
-            "included": truth_cell(included),
+            "included": truth_cell(INCLUDED),
         }
 
     def _participants(self) -> Query:

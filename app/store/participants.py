@@ -69,6 +69,9 @@ class StoredPlan(Sequence[Step]):
         return self._steps[index]
 
 
+INCLUDED = (Participants.state == "finished") & Participants.exclusion.is_(None)
+"""`Standing.usable`, in SQL."""
+
 _COLUMNS = [getattr(Participants, field.name) for field in fields(Participant)]
 _PEOPLE = select(*_COLUMNS)
 _BY_TOKEN = _PEOPLE.where(Participants.token_hash == bindparam("hash"))
@@ -189,8 +192,9 @@ def silent(connection: Connection, run_id: int, minutes: float) -> list[Particip
 
 
 def leases(connection: Connection) -> dict[int, float]:
-    """The minutes of each run's lease."""
-    return dict(connection.execute(select(Runs.id, Runs.lease_minutes)).all())
+    """The minutes of the lease of each run in which someone is working."""
+    busy = Runs.id.in_(select(Participants.run_id).where(_WORKING))
+    return dict(connection.execute(select(Runs.id, Runs.lease_minutes).where(busy)).all())
 
 
 def erase(connection: Connection, person: Participant, recruiter_id: bool) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, and_, func, literal, or_, select, update
 
+from causelab.app.store.participants import INCLUDED
 from causelab.app.store.tables import Moment, Participants, now
 
 Payee = Row[*tuple[Any, ...]]
@@ -20,7 +21,7 @@ def listed(connection: Connection, run_id: int) -> Sequence[Payee]:
         or_(p.state == "finished", and_(p.state == "withdrawn", p.steps_done == p.steps)).label(
             "finished"
         ),
-        and_(p.state == "finished", p.exclusion.is_(None)).label("included"),
+        INCLUDED.label("included"),
         func.coalesce(p.recruiter_id, p.completion_code).label("payee"),
     )
     return connection.execute(wanted.filter_by(run_id=run_id, source="live").order_by(p.id)).all()

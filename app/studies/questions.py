@@ -49,6 +49,10 @@ class Asked(Declared):
         """What an answer comes to. Refuses one that the question's control cannot have given."""
         return Value()
 
+    def worded(self, typed: str) -> str:
+        """An answer as the person saw it."""
+        return typed
+
     def categorise(self, number: float) -> str | None:
         """The category of a number."""
         return None
@@ -175,6 +179,9 @@ class Choice(Asked):
             if typed == as_text(position):
                 return Value(option.value, option.id)
         raise Refusal(f"the answer must be an option's position, 0 to {len(self.options) - 1}")
+
+    def worded(self, typed: str) -> str:
+        return self.options[int(typed)].label
 
     def categorise(self, number: float) -> str | None:
         gaps = {o.id: abs(o.value - number) for o in self.options if o.value is not None}
