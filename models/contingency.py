@@ -56,13 +56,16 @@ def causal_supports(*cells: ArrayLike) -> NDArray[np.float64]:
     a, b, c, d = (np.asarray(cell, dtype=float) for cell in cells)
     # Given that the cause made j of its a effects, both strengths have beta integrals. The term
     # for j = 0 is 1 / (a + b + 1), and each further term is the last one times a ratio.
-    left = a - np.arange(a.max())[:, None]
-    rest = np.maximum(left, 1)
-    ratios = rest * (rest + (b + c + d + 1)) / ((rest + b) * (rest + c))
-    terms = np.where(left > 0, np.log(ratios).cumsum(axis=0), -np.inf)
-    peak = terms.max(axis=0, initial=0)
-    total = np.exp(-peak) + np.exp(terms - peak).sum(axis=0)
-    return np.asarray(peak + np.log(total / (a + b + 1)))
+    others, share, log_sum = b + c + d + 1, np.ones_like(a), np.zeros_like(a)
+    for made in range(int(a.max())):
+        left = a - made
+        rest = np.maximum(left, 1)
+        # As a share of the sum so far, a term cannot overflow.
+        share *= np.maximum(left, 0) * (rest + others) / ((rest + b) * (rest + c))
+        growth = share + 1
+        log_sum += np.log(growth)
+        share /= growth
+    return log_sum - np.log(a + b + 1)
 
 
 def _checked(table: Table) -> Table:

@@ -9,7 +9,7 @@ from causelab.models.events.chain import MAX_OBJECTS, Posterior, infer
 from causelab.models.events.episodes import BACKGROUND, Episode
 from causelab.models.events.priors import Priors, RivalSettings
 from causelab.models.events.quadrature import Unresolved
-from causelab.models.events.rivals import MODELS, support
+from causelab.models.events.rivals import MODELS, Evidence, support
 from causelab.models.events.simulation import World, draw_world, simulate
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "MAX_OBJECTS",
     "MODELS",
     "Episode",
+    "Evidence",
     "Posterior",
     "Priors",
     "RivalSettings",

@@ -141,7 +141,7 @@ def infer(
     -1.01
     """
     delays = delays_of(list(episodes), priors.floor, priors.count_unfinished)
-    return _posterior(delays, priors, _floored(list(demonstrated), priors), families_of(priors))
+    return _posterior(delays, priors, floored(demonstrated, priors), families_of(priors))
 
 
 def families_of(priors: Priors) -> dict[Family, float]:
@@ -150,20 +150,21 @@ def families_of(priors: Priors) -> dict[Family, float]:
 
 
 def support_of(
-    delays: Delays, priors: Priors, demonstrated: Sequence[float], families: Mapping[Family, float]
+    delays: Delays, priors: Priors, shown: tuple[float, ...], families: Mapping[Family, float]
 ) -> dict[str, float]:
     """Each object's support, without the rest of the posterior where that is quicker."""
-    shown = _floored(demonstrated, priors)
     family, *others = families
     if not others and (found := single_entry_support(family, delays, shown, priors)) is not None:
         return dict.fromkeys(delays.waits, found)
     return _posterior(delays, priors, shown, families).support
 
 
-def _floored(demonstrated: Sequence[float], priors: Priors) -> tuple[float, ...]:
-    if not all(0 <= delay < math.inf for delay in demonstrated):
+def floored(demonstrated: Iterable[float], priors: Priors) -> tuple[float, ...]:
+    """Demonstrated delays as the model counts them."""
+    delays = list(demonstrated)
+    if not all(0 <= delay < math.inf for delay in delays):
         raise ValueError("A demonstrated delay must be a number of seconds, from 0 up.")
-    return tuple([max(delay, priors.floor) for delay in demonstrated])
+    return tuple([max(delay, priors.floor) for delay in delays])
 
 
 def _posterior(

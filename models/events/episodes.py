@@ -1,8 +1,8 @@
 """What the learner saw: episodes of entries and effects, and the delays that they leave open."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, replace
 
 BACKGROUND = "background"
 
@@ -34,6 +34,12 @@ class Episode:
         """How long the episode was watched."""
         return max(self._times(), default=0.0) if self.end is None else self.end
 
+    def of(self, names: Set[str]) -> "Episode":
+        """The same episode with exactly these objects, whether or not they entered."""
+        if names == self.entries.keys():
+            return self
+        return replace(self, entries={name: self.entries.get(name, ()) for name in names})
+
     def _times(self) -> list[float]:
         return [*self.effects, *(time for times in self.entries.values() for time in times)]
 
@@ -50,6 +56,8 @@ class Delays:
 
     def of(self, name: str) -> "Delays":
         """The same events, had the other objects not been there."""
+        if len(self.waits) == 1:
+            return self
         effects = [{name: pending[name]} if name in pending else {} for pending in self.effects]
         return Delays(self.duration, effects, {name: self.waits[name]})
 

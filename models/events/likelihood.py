@@ -16,7 +16,7 @@ from scipy.special import expit, logit
 from causelab.models.events.episodes import Delays
 from causelab.models.events.families import Family, Sample
 from causelab.models.events.interpolation import Knots, knots
-from causelab.models.events.priors import Priors
+from causelab.models.events.priors import Priors, Range
 from causelab.models.events.quadrature import TINY, Array, Axis, Integral, integrate
 
 BLOCK = 12  # this many rates can be multiplied without overflow, and share one logarithm
@@ -98,7 +98,7 @@ class Likelihood:
 
     def _background_axis(self, priors: Priors) -> Axis:
         most = self.unexplained + self.sample.pairs
-        axis = background_range(priors, self.unexplained, most, self.duration)
+        axis = background_range(priors.background, self.unexplained, most, self.duration)
         deviations = 2 * math.sqrt(self.duration) * (math.sqrt(axis.high) - math.sqrt(axis.low))
         # In a long log more rates cost little, since they are interpolated.
         affordable = 10 if self.sample.pairs < BLOCK else 17
@@ -114,13 +114,14 @@ def strength_range(priors: Priors, degree: int) -> Axis:
 def log_background(delays: Delays, priors: Priors) -> float:
     """The log evidence for the effects if all came from the background."""
     count = len(delays.effects)
-    rates, log_weights = background_range(priors, count, count, delays.duration).rule()
+    axis = background_range(priors.background, count, count, delays.duration)
+    rates, log_weights = axis.rule()
     return float(np.logaddexp.reduce(log_weights + count * np.log(rates) - rates * delays.duration))
 
 
-def background_range(priors: Priors, fewest: int, most: int, duration: float) -> Axis:
+def background_range(prior: Range, fewest: int, most: int, duration: float) -> Axis:
     """The part of the background's range that suits between `fewest` and `most` effects."""
-    low, high = priors.background
+    low, high = prior
 
     def edge(count: int, side: int) -> float:
         # Where count * log(rate) - rate * duration has fallen some 16 nats from its best.

@@ -13,7 +13,7 @@ import numpy as np
 from causelab.models.events.episodes import Delays
 from causelab.models.events.families import Family, Sample, Uniform
 from causelab.models.events.likelihood import background_range, strength_range
-from causelab.models.events.priors import Priors
+from causelab.models.events.priors import Priors, Range
 from causelab.models.events.quadrature import Array, Axis, is_resolved
 
 # A ratio this small rests on the tails of what the demonstrations say, where the grid may not do.
@@ -39,21 +39,22 @@ def single_entry_support(
         return None
     if not (trained := _train(family, shown, priors)):
         return None
-    per_rate = _mean_gap(priors, len(delays.effects) - 1, delays.duration)
+    per_rate = _mean_gap(priors.background, len(delays.effects) - 1, delays.duration)
     q, grid = trained.strength, (np.array(paired), trained.mean, trained.shape)
     caused = family.survival(*grid) + per_rate * np.exp(family.log_density(*grid))
-    masses = trained.shares * (q * caused + (1 - q))
-    total = float(masses.sum())
-    if total > SURPRISING or (total > 1e-6 and is_resolved(masses / total, trained.box)):
-        return math.log(total)
-    return None
+    total = q * float(np.vdot(trained.shares, caused)) + (1 - q)
+    if total < SURPRISING:
+        masses = trained.shares * (q * caused + (1 - q))
+        if not (total > 1e-6 and is_resolved(masses / total, trained.box)):
+            return None
+    return math.log(total)
 
 
 @lru_cache(maxsize=16)
-def _mean_gap(priors: Priors, others: int, duration: float) -> float:
+def _mean_gap(background: Range, others: int, duration: float) -> float:
     """E[1 / L], given the background's other effects and one more. A trial's models share it."""
-    rates, logs = background_range(priors, others, others + 1, duration).rule()
-    logs = logs + others * np.log(rates) - rates * duration
+    rates, logs = background_range(background, others, others + 1, duration).rule()
+    logs += others * np.log(rates) - rates * duration
     weights = np.exp(logs - logs.max())
     return float(weights.sum() / (weights @ rates))
 

@@ -1,6 +1,7 @@
 """Cutting continuous time into slices, which turns episodes into 2x2 tables."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,38 +18,29 @@ PHASES = (np.arange(SLICINGS) * 377 % SLICINGS + 0.5) / SLICINGS
 
 def table_of(episodes: Sequence[Episode], name: str, width: float) -> Table:
     """The table from slices of one width that start at 0."""
-    return Table(*map(int, _tables(episodes, name, np.array([width]), np.zeros(1))[:, 0]))
+    cells = _tables(episodes, name, np.array([width]), np.zeros(1))
+    return Table(*(int(cell[0]) for cell in cells))
 
 
 def many_windows(episodes: Sequence[Episode], name: str, widths: Range) -> float:
     """The table's causal support, averaged over the slices' width and phase."""
     low, high = widths
     tables = _tables(episodes, name, low + (high - low) * WIDTH_STEPS, PHASES)
-    return float(causal_supports(*tables).mean())
+    return float(causal_supports(*tables).sum()) / SLICINGS
 
 
-def _tables(episodes: Sequence[Episode], name: str, widths: Array, phases: Array) -> Array:
+def _tables(episodes: Sequence[Episode], name: str, widths: Array, phases: Array) -> list[Array]:
     """The four cells, for each slicing. A slice that an episode's edge cuts short still counts."""
-
-    def slices(times: Sequence[float]) -> Array:
-        return np.floor(np.divide.outer(sorted(times), widths) + phases)
-
-    def occupied(times: Sequence[float]) -> Array | int:
-        if len(times) < 2:
-            return len(times)
-        places = slices(times)
-        changes: Array = (places[1:] != places[:-1]).sum(axis=0, dtype=float)
-        return changes + 1
-
     entered, affected, either, total = np.zeros((4, len(widths)))
     for episode in episodes:
-        entries = episode.entries.get(name, ())
-        times = [*entries, *episode.effects]
-        entered += occupied(entries)
-        affected += occupied(episode.effects)
-        either += occupied(times)
         count = np.ceil(episode.duration / widths + phases)
-        total += np.maximum(count, slices([max(times)])[0] + 1) if times else count
-    return np.array(
-        [entered + affected - either, either - affected, either - entered, total - either]
-    )
+        entries = episode.entries.get(name, ())
+        times = sorted({*entries, *episode.effects})
+        slices = np.floor(np.array(times)[:, None] / widths + phases)
+        slice_at = dict(zip(times, slices, strict=True))
+        for occupied, own in (entered, entries), (affected, episode.effects), (either, times):
+            occupied += bool(len(own))
+            for earlier, later in pairwise(sorted(own)):
+                occupied += slice_at[earlier] != slice_at[later]
+        total += np.maximum(count, slices[-1] + 1) if times else count
+    return [entered + affected - either, either - affected, either - entered, total - either]

@@ -7,7 +7,6 @@ trial's delays count as shown to be caused.
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Self
 
@@ -18,7 +17,7 @@ from causelab.app.studies.paradigms._refusing import refusing
 from causelab.app.studies.paradigms.base import Prediction, Seen
 from causelab.app.studies.timeline import Timeline
 from causelab.models import events
-from causelab.models.events import Episode, Priors, RivalSettings
+from causelab.models.events import Episode, Evidence, Priors, RivalSettings
 from causelab.models.events.episodes import delays_of
 from causelab.models.events.priors import FamilyName, MeanPrior, Range
 
@@ -99,9 +98,8 @@ def supports(seen: Seen[Any], names: Collection[str], model: str) -> dict[str, P
     if not names or (is_rival and settings.alternatives):
         return dict.fromkeys(names)
     with refusing():
-        priors, rivals = _beliefs(settings)
-        episodes, demonstrated = _evidence(seen, frozenset(names), alone=is_rival)
-        found = events.support(episodes, priors, demonstrated, model, rivals)
+        named = frozenset(names)
+        found = _evidence(seen, named if is_rival else named | _entrants(seen)).support(model)
     return {name: _as_prediction(found[name], model) for name in names}
 
 
@@ -111,10 +109,8 @@ def attributions(seen: Seen[Any], names: Collection[str]) -> dict[str, Predictio
     if not names or not any(event.kind == "effect" for event in seen.timeline.events):
         return {}
     with refusing():
-        episodes, demonstrated = _evidence(
-            seen, frozenset(names) - {events.BACKGROUND}, alone=False
-        )
-        posterior = events.infer(episodes, seen.settings.priors(), demonstrated)
+        evidence = _evidence(seen, _entrants(seen).union(names) - {events.BACKGROUND})
+        posterior = events.infer(evidence.episodes, evidence.priors, evidence.demonstrated)
         (shares,) = posterior.attribution(last=1)
     return {
         name: Prediction(math.log(max(shares[name], SMALLEST_SHARE)), "nats", shares[name])
@@ -134,22 +130,28 @@ def episode_of(timeline: Timeline, roles: Mapping[str, str] | None = None) -> Ep
     return Episode(entries, effects, timeline.duration)
 
 
-# These two are kept just long enough to serve a trial's every model and a person's every trial.
+def _entrants(seen: Seen[Any]) -> frozenset[str]:
+    return frozenset().union(*(episode.entries for episode in _history(seen)[0]))
+
+
+# These three are kept just long enough to serve a trial's every model and a person's every trial.
 @lru_cache(maxsize=32)
-def _evidence(
-    seen: Seen[Any], names: frozenset[str], *, alone: bool
-) -> tuple[list[Episode], list[float]]:
+def _evidence(seen: Seen[Any], names: frozenset[str]) -> Evidence:
+    """What was seen of these objects, as if there were no others."""
+    episodes, demonstrated = _history(seen)
+    priors, rivals = _beliefs(seen.settings)
+    return Evidence((episode.of(names) for episode in episodes), priors, demonstrated, rivals)
+
+
+@lru_cache(maxsize=32)
+def _history(seen: Seen[Any]) -> tuple[list[Episode], list[float]]:
     episodes: list[Episode] = []
     demonstrated: list[float] = []
     for trial in (*seen.given, seen):
         if trial is not seen and trial.facts.get("demonstration"):
             demonstrated += _demonstrated(trial, seen.settings.floor)
-            continue
-        episode = episode_of(trial.timeline, trial.facts["roles"])
-        kept = names if alone else names.union(episode.entries)
-        if kept != episode.entries.keys():
-            episode = replace(episode, entries={n: episode.entries.get(n, ()) for n in kept})
-        episodes.append(episode)
+        else:
+            episodes.append(episode_of(trial.timeline, trial.facts["roles"]))
     return episodes, demonstrated
 
 

@@ -1,15 +1,14 @@
 """The models' complaints about their input, as errors in the study file."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from causelab.app.errors import Refusal
 
 
-@contextmanager
-def refusing() -> Iterator[None]:
+class refusing:
     """Turn a model's `ValueError` into a refusal with the same message."""
-    try:
-        yield
-    except ValueError as error:
-        raise Refusal(str(error)) from None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, ValueError):
+            raise Refusal(str(error)) from None

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from causelab.app.studies.declared import Declared
 from causelab.app.studies.timeline import Timeline
@@ -49,8 +49,7 @@ class Seen(Generic[Settings]):
     given: Sequence["Seen[Settings]"] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Prediction:
+class Prediction(NamedTuple):
     """What a model says about one question."""
 
     value: float

@@ -16,12 +16,11 @@ def _predict(
     model: str, seen: Seen[ChainSettings], judgments: Sequence[Judgment]
 ) -> list[Prediction | None]:
     _check_names(seen, judgments)
-    made: dict[Judgment, Prediction | None] = {}
-    for judgment in judgments:
-        if judgment.pairings:
-            made |= _judge(model, _as_far_as(seen, judgment), [judgment])
-    made |= _judge(model, seen, [judgment for judgment in judgments if not judgment.pairings])
-    return [made[judgment] for judgment in judgments]
+    at_the_end = iter(_judge(model, seen, [each for each in judgments if not each.pairings]))
+    return [
+        _judge(model, _as_far_as(seen, each), [each])[0] if each.pairings else next(at_the_end)
+        for each in judgments
+    ]
 
 
 def _check_names(seen: Seen[ChainSettings], judgments: Sequence[Judgment]) -> None:
@@ -34,12 +33,12 @@ def _check_names(seen: Seen[ChainSettings], judgments: Sequence[Judgment]) -> No
 
 def _judge(
     model: str, seen: Seen[ChainSettings], judgments: Sequence[Judgment]
-) -> dict[Judgment, Prediction | None]:
+) -> list[Prediction | None]:
     """Questions of one kind share one inference."""
     suspects = {j.who for j in judgments if j.judgment == "support"} - {BACKGROUND}
     sources = {j.who for j in judgments if j.judgment == "attribution" and model == "chain"}
     support, attribution = supports(seen, suspects, model), attributions(seen, sources)
-    return {j: (support if j.judgment == "support" else attribution).get(j.who) for j in judgments}
+    return [(support if j.judgment == "support" else attribution).get(j.who) for j in judgments]
 
 
 def _as_far_as(seen: Seen[ChainSettings], judgment: Judgment) -> Seen[ChainSettings]:
