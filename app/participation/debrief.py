@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from causelab.app.analysis.scoring import History, Predicted, modelled
-from causelab.app.errors import Conflict
-from causelab.app.participation.record import Outcome, Progress
+from causelab.app.participation.record import Progress
+from causelab.app.plumbing.faults import log_fault
 from causelab.app.studies.format import Study
 from causelab.app.studies.paradigms import paradigm_named
 from causelab.app.studies.questions import Choice, Percent, Question, Ranged, Text
@@ -36,8 +36,14 @@ class Debrief:
 
 def debrief(study: Study, progress: Progress) -> Debrief:
     """Explain the study to someone whose every record is stored."""
-    if progress.outcome != Outcome("completed", []):
-        raise Conflict("The debrief comes after the last step.")
+    try:
+        return _with_comparisons(study, progress)
+    except Exception as error:  # The person's code comes in the same reply.
+        log_fault(f"debriefing participant {progress.person.id}", error)
+        return Debrief(as_html(study.debrief), [], [])
+
+
+def _with_comparisons(study: Study, progress: Progress) -> Debrief:
     plan, history = progress.plan, History(progress.plan, progress.records)
     comparisons, pictures = [], []
     for position, step in enumerate(plan):

@@ -132,19 +132,15 @@ def save(step: int) -> Json:
 
 @blueprint.get("/api/ending")
 def ending() -> Json:
-    """The way out, once every record is stored; until then, the steps that are missing."""
+    """The way out and the debrief, once every record is stored; until then, the missing steps."""
     progress = progress_of(database(), digest(_token()))
     result, person = progress.outcome, progress.person
     if result.missing:
         return {"missing": result.missing}
-    return _ending(person.run_id, person.recruiter, result.ending, person.completion_code)
-
-
-@blueprint.get("/api/debrief")
-def explain() -> Json:
-    """The explanation, with the person's answers beside the model's."""
-    progress = progress_of(database(), digest(_token()))
-    return vars(debrief(study_of(database(), progress.person.run_id), progress))
+    reply = _ending(person.run_id, person.recruiter, result.ending, person.completion_code)
+    if result.ending == "completed":
+        reply["debrief"] = debrief(study_of(database(), person.run_id), progress)
+    return reply
 
 
 @blueprint.post("/api/withdraw")

@@ -43,7 +43,6 @@ class Causelab:
             record = workload.record(screen, browser.random)
             await browser.save("PUT", f"{api}/records/{step}", record, headers=headers)
         await browser.ask("GET", f"{api}/ending", headers=headers)
-        await browser.ask("GET", f"{api}/debrief", headers=headers)
 
     def stored(self) -> int:
         with self.database.single() as connection:

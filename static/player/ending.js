@@ -1,6 +1,5 @@
 // The last page: the way out and then, for those who finished, the debrief.
 
-import { atApi, insist } from "./api.js";
 import { button, config, heading, make, reload, say } from "./page.js";
 import { forget, saved } from "./saved.js";
 import { createStage } from "./stage.js";
@@ -10,12 +9,12 @@ import { loadStyles } from "./styles.js";
 
 /** Nobody is sent on automatically, which would skip the debrief. */
 export async function showEnding(
-  /** @type {Ending} */ { ending, exit = {} },
+  /** @type {Ending} */ { ending, exit = {}, debrief },
   /** @type {import("./page.js").Show} */ show,
 ) {
   await loadStyles("ending.css");
   const link = () => exit.url && make("p", {}, make("a.first", { href: exit.url }, say("go_back")));
-  const debrief = make("div");
+  const explanation = make("div");
   // Someone who failed a check or withdrew is not invited to start again, except under a lab's eye.
   const invited = ending === "completed" || new URLSearchParams(location.search).has("shared");
   const shared = invited && config.recruiter === "link" && saved.reference;
@@ -25,13 +24,13 @@ export async function showEnding(
     exit.code && codeBox(exit.code),
     exit.credit && make("p", {}, say("credit")),
     link(),
-    debrief,
+    explanation,
     shared && make("p.next-person", {}, button("next_person", startAfresh, "plain")),
   );
-  if (ending !== "completed") return;
+  if (!debrief) return;
   // No fault in the debrief may take the code off the page.
-  explain().then(
-    (parts) => debrief.append(make("section.debrief", {}, ...parts, link())),
+  explain(debrief).then(
+    (parts) => explanation.append(make("section.debrief", {}, ...parts, link())),
     reportError,
   );
 }
@@ -53,9 +52,7 @@ function codeBox(/** @type {string} */ code) {
   return make("div.code", {}, make("p", {}, label, text), navigator.clipboard && copy);
 }
 
-async function explain() {
-  /** @type {Debrief} */
-  const { html, comparisons, pictures } = await insist("GET", atApi("debrief"));
+async function explain(/** @type {Debrief} */ { html, comparisons, pictures }) {
   const stages = await Promise.all(pictures.map(createStage));
   return [
     !!html && make("h2", {}, say("debrief")),

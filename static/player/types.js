@@ -33,6 +33,7 @@
  * @typedef {object} Ending
  * @property {string} ending
  * @property {{code?: string, url?: string, credit?: boolean}} [exit]
+ * @property {Debrief} [debrief] For those who finished.
  */
 
 /**

@@ -84,13 +84,12 @@ def test_limits_are_refused_quickly(app):
 
 def test_no_code_or_model_output_comes_before_every_record(site, visitor):
     replies = [visitor.enrol(), *(visitor.save(n) for n in range(1, len(visitor.steps)))]
-    replies += [visitor.ask("GET", "/api/ending"), visitor.ask("GET", "/api/debrief")]
-    assert replies[-2:] == [(200, {"missing": [0]}), (409, replies[-1][1])]
+    assert visitor.ask("GET", "/api/ending") == (200, {"missing": [0]})
     visitor.save(0)
     code = visitor.ending()["exit"]["code"]
     assert len(code) == 8
     assert code not in str(replies)
-    assert len(visitor.ask("GET", "/api/debrief")[1]["comparisons"]) == 6
+    assert len(visitor.ending()["debrief"]["comparisons"]) == 6
 
 
 def test_scores_do_not_depend_on_the_order_of_arrival(site, visitor):
@@ -135,8 +134,10 @@ def test_a_faulty_model_costs_only_its_own_scores_and_logs_no_answer(
     models = [replace(m, predict=broken) if m.id == "chain" else m for m in pond.models]
     monkeypatch.setitem(vars(pond), "models", models)
     with caplog.at_level(logging.ERROR):
-        assert visitor.finish()["ending"] == "completed"
+        ending = visitor.finish()
         catch_up(site.database)
+    assert ending["exit"]["code"]
+    assert "No answer was right or wrong" in ending["debrief"]["html"]
     scored = {model for (model,) in site.rows("SELECT model FROM scores")}
     assert scored == set(visitor.run.study.models) - {"chain"}
     assert person_with(site.database, visitor.token).state == "finished"
@@ -277,7 +278,7 @@ def test_fuzzed_requests_cause_no_fault(site, caplog):
             replies.append(visitor.ask("POST", path, mutate(data, body)))
         for step in range(len(visitor.steps)):
             replies.append(visitor.save(step))
-        replies += [visitor.ask("GET", "/api/ending"), visitor.ask("GET", "/api/debrief")]
+        replies.append(visitor.ask("GET", "/api/ending"))
         replies.append(
             visitor.ask("GET", f"/s/{data.draw(st.sampled_from(['%00', 'é', 'a' * 999]))}")
         )
