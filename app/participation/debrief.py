@@ -1,12 +1,15 @@
 """A finished person's answers beside those of the study's model."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from causelab.app.analysis.scoring import History, Predicted, modelled
+from causelab.app.analysis.scoring import History, modelled
 from causelab.app.participation.record import Progress
 from causelab.app.plumbing.faults import log_fault
-from causelab.app.studies.format import Study
+from causelab.app.runs import study_of
+from causelab.app.store import records
+from causelab.app.store.database import Database
 from causelab.app.studies.paradigms import paradigm_named
 from causelab.app.studies.questions import Choice, Percent, Question, Ranged, Text
 from causelab.app.studies.records import Answer
@@ -34,34 +37,50 @@ class Debrief:
     """Timelines of still scenes."""
 
 
-def debrief(study: Study, progress: Progress) -> Debrief:
+def debrief(database: Database, progress: Progress) -> Debrief:
     """Explain the study to someone whose every record is stored."""
+    person = progress.person
+    study = study_of(database, person.run_id)
+    model = next(iter(study.models), "")
+    with database.single() as connection:
+        scored = records.beliefs_of(connection, person.id, model)
     try:
-        return _with_comparisons(study, progress)
+        return Debrief(as_html(study.debrief), *_compared(progress, model, scored))
     except Exception as error:  # The person's code comes in the same reply.
-        log_fault(f"debriefing participant {progress.person.id}", error)
+        log_fault(f"debriefing participant {person.id}", error)
         return Debrief(as_html(study.debrief), [], [])
 
 
-def _with_comparisons(study: Study, progress: Progress) -> Debrief:
-    plan, history = progress.plan, History(progress.plan, progress.records)
+def _compared(
+    progress: Progress, model: str, scored: Mapping[tuple[int, str], tuple[float, str | None]]
+) -> tuple[list[Comparison], list[dict[str, Any]]]:
+    history = History(progress.plan, progress.records)
+    # A later step may have been scored without this one, so from here on the scores may be stale.
+    first_unscored = min(progress.unscored, default=len(progress.plan))
+    beliefs = {key: belief for key, belief in scored.items() if key[0] < first_unscored}
     comparisons, pictures = [], []
-    for position, step in enumerate(plan):
+    for position, step in enumerate(progress.plan):
         questions, abouts = modelled(step)
         if not (questions and step.paradigm):
             continue
-        made = {p.question: p for p in history.predict(study.models[:1], position)}
+        if position >= first_unscored:
+            for made in history.predict([model], position):
+                beliefs[position, made.question] = made.belief, made.category
         answers = progress.records[position].answers
         for question, answer in zip(step.questions, answers, strict=True):
             if answer and question in questions:
-                model = _model_answer(question, made[question.id]) if question.id in made else None
-                own = _own_answer(question, answer)
-                comparisons.append(Comparison(position, step.title, question.prompt, own, model))
+                belief = beliefs.get((position, question.id))
+                both = (
+                    _own_answer(question, answer),
+                    _model_answer(question, *belief) if belief else None,
+                )
+                comparisons.append(Comparison(position, step.title, question.prompt, *both))
         explain = paradigm_named(step.paradigm).explain
         if explain and (picture := explain(history.seen(position), abouts)):
             pictures.append(picture.model_dump(exclude_none=True))
-    distinct = [picture for n, picture in enumerate(pictures) if picture not in pictures[:n]]
-    return Debrief(as_html(study.debrief), comparisons, distinct)
+    return comparisons, [
+        picture for n, picture in enumerate(pictures) if picture not in pictures[:n]
+    ]
 
 
 def _own_answer(question: Question, answer: Answer) -> str:
@@ -71,13 +90,13 @@ def _own_answer(question: Question, answer: Answer) -> str:
     return question.worded(answer.typed)
 
 
-def _model_answer(question: Question, predicted: Predicted) -> str:
-    if isinstance(question, Choice) and predicted.category in question.categories:
-        return question.options[question.categories.index(str(predicted.category))].label
+def _model_answer(question: Question, belief: float, category: str | None) -> str:
+    if isinstance(question, Choice) and category in question.categories:
+        return question.options[question.categories.index(str(category))].label
     if isinstance(question, Ranged):
         low, high = question.span
-        return f"{round(predicted.belief * (high - low) / question.step) * question.step + low:g}"
-    chance = f"{round(100 * predicted.belief, 1):g}%"
+        return f"{round(belief * (high - low) / question.step) * question.step + low:g}"
+    chance = f"{round(100 * belief, 1):g}%"
     return (
         f"{question.codes[0].label}: {chance}"
         if isinstance(question, Text) and question.codes

@@ -46,6 +46,7 @@ class Progress:
     person: Participant
     plan: Plan
     records: dict[int, Record]
+    unscored: set[int]
 
     @property
     def outcome(self) -> Outcome:
@@ -65,9 +66,9 @@ def person_with(database: Database, token: str) -> Participant:
 def progress_of(database: Database, token_hash: str) -> Progress:
     """Load the person who holds a token, with their plan and records."""
     with database.single() as connection:
-        if not (found := participants.with_records(connection, token_hash)):
+        if not (person := participants.by_token(connection, token_hash)):
             raise UnknownToken
-    person, stored = found
+        stored, unscored = records.records_of(connection, person.id)
     if person.state == "withdrawn":
         raise Gone
-    return Progress(person, plan_of(database, token_hash), stored)
+    return Progress(person, plan_of(database, token_hash), stored, unscored)

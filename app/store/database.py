@@ -114,10 +114,10 @@ class Database:
         with self.engine.connect() as connection:
             if self.is_postgres:
                 connection.execution_options(isolation_level=isolation)
-            else:
-                connection.exec_driver_sql(sqlite_begin)
-            yield connection
-            connection.commit()
+            with connection.begin():
+                if not self.is_postgres:
+                    connection.exec_driver_sql(sqlite_begin)
+                yield connection
 
     def migrate(self) -> None:
         """Apply any migrations that the database lacks."""

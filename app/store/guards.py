@@ -2,11 +2,11 @@
 
 import secrets
 from datetime import timedelta
-from functools import cache
 
 from sqlalchemy import Connection, Insert, bindparam, case, delete, select
 
 from causelab.app.store.database import insert_new, upsert
+from causelab.app.store.prepared import Prepared
 from causelab.app.store.tables import Secrets, Throttles, now
 
 
@@ -19,11 +19,10 @@ def secret(connection: Connection, name: str) -> str:
 def count_attempt(connection: Connection, key: str, window: timedelta) -> int:
     """Count an attempt, and return how many the current window holds."""
     first = {"key": key, "attempts": 1, "resets_at": now() + window, "now": now()}
-    attempts: int = connection.execute(_counting(connection.dialect.name), first).scalar_one()
-    return attempts
+    return int(_counting.rows(connection, first)[0][0])
 
 
-@cache
+@Prepared
 def _counting(dialect: str) -> Insert:
     first, over = upsert(dialect, Throttles), Throttles.resets_at <= bindparam("now")
     counted = first.on_conflict_do_update(

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
-from functools import cache
 from typing import Any, overload
 
 from sqlalchemy import (
@@ -22,9 +21,9 @@ from sqlalchemy import (
 from causelab.app.store import places
 from causelab.app.store.database import among, upsert
 from causelab.app.store.places import Standing
+from causelab.app.store.prepared import Prepared
 from causelab.app.store.tables import DERIVED, Participants, Plans, Records, Runs, now
 from causelab.app.studies.plan import Step
-from causelab.app.studies.records import Record
 
 
 @dataclass(frozen=True)
@@ -74,20 +73,14 @@ INCLUDED = (Participants.state == "finished") & Participants.exclusion.is_(None)
 
 _COLUMNS = [getattr(Participants, field.name) for field in fields(Participant)]
 _PEOPLE = select(*_COLUMNS)
-_BY_TOKEN = _PEOPLE.where(Participants.token_hash == bindparam("hash"))
-_WITH_RECORDS = _BY_TOKEN.add_columns(Records.step, Records.body).outerjoin(
-    Records, Records.participant_id == Participants.id
-)
+_HOLDS_TOKEN = Participants.token_hash == bindparam("hash")
+_BY_TOKEN = Prepared(_PEOPLE.where(_HOLDS_TOKEN))
 _BY_IDS = _PEOPLE.where(among(Participants.id, "ids"))
-_PLAN_BY_TOKEN = (
-    select(Participants.id, Plans.steps)
-    .outerjoin(Plans)
-    .where(Participants.token_hash == bindparam("hash"))
-)
+_PLAN_BY_TOKEN = select(Participants.id, Plans.steps).outerjoin(Plans).where(_HOLDS_TOKEN)
 _PLANS = select(Plans.participant_id, Plans.steps).where(among(Plans.participant_id, "ids"))
 # As a literal, so that the planner can tell that the partial index applies.
 _WORKING = text("participants.state = 'working'")
-_ADD = insert(Participants).returning(*_COLUMNS)
+_ADD = Prepared(insert(Participants).returning(*_COLUMNS))
 _CHANGING = ("state", "exclusion", "flags", "steps_done", "last_seen_at", "ended_at", "credit_due")
 _CHANGE = (
     update(Participants)
@@ -98,18 +91,8 @@ _CHANGE = (
 
 def by_token(connection: Connection, token_hash: str) -> Participant | None:
     """The person who holds a token."""
-    row = connection.execute(_BY_TOKEN, {"hash": token_hash}).first()
-    return Participant(*row) if row else None
-
-
-def with_records(
-    connection: Connection, token_hash: str
-) -> tuple[Participant, dict[int, Record]] | None:
-    """The person who holds a token, and their records by step."""
-    if not (rows := connection.execute(_WITH_RECORDS, {"hash": token_hash}).all()):
-        return None
-    stored = {row[-2]: Record.model_validate_json(row[-1]) for row in rows if row[-1]}
-    return Participant(*rows[0][:-2]), stored
+    rows = _BY_TOKEN.rows(connection, {"hash": token_hash})
+    return Participant(*rows[0]) if rows else None
 
 
 def by_reference(connection: Connection, reference: str) -> Participant | None:
@@ -134,7 +117,7 @@ def by_recruiter_id(
 
 def add(connection: Connection, columns: dict[str, Any]) -> Participant:
     """Add a person to a locked run, and count them in their cell."""
-    person = Participant(*connection.execute(_ADD, columns).one())
+    person = Participant(*_ADD.rows(connection, columns)[0])
     places.recount(connection, person.run_id, [], [person])
     return person
 
@@ -149,7 +132,7 @@ def change(
         places.recount(connection, run_id, before, after)
 
 
-@cache
+@Prepared
 def _adding_plan(dialect: str) -> Insert:
     # The lock makes it wait for an erasure that is under way, and then see it.
     row = (
@@ -158,14 +141,13 @@ def _adding_plan(dialect: str) -> Insert:
         .with_for_update(read=True)
     )
     adding = upsert(dialect, Plans).from_select(["participant_id", "steps"], row)
-    return adding.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+    return adding.on_conflict_do_nothing().returning(Plans.participant_id)
 
 
 def add_plan(connection: Connection, participant_id: int, plan: Sequence[Step]) -> bool:
     """Store a plan, unless the person has one or was erased. Says whether it did."""
     steps = "\n".join(step.model_dump_json(exclude_unset=True) for step in plan)
-    row = {"who": participant_id, "lines": steps}
-    return bool(connection.execute(_adding_plan(connection.dialect.name), row).rowcount)
+    return bool(_adding_plan.rows(connection, {"who": participant_id, "lines": steps}))
 
 
 def plans_of(connection: Connection, ids: Collection[int]) -> dict[int, StoredPlan]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, bindparam, case, func, insert, select, update
 
+from causelab.app.store.prepared import Prepared
 from causelab.app.store.tables import Cells, Runs, Source, State
 from causelab.app.studies.design import Design
 
@@ -32,13 +33,14 @@ class Standing:
 
 
 _OF_SOURCE = (Cells.run_id == bindparam("run"), Cells.source == bindparam("of"))
-_TAKEN = select(Cells.group, Cells.variant, Cells.taken).where(*_OF_SOURCE)
-_MOVE = (
+_TAKEN = Prepared(select(Cells.group, Cells.variant, Cells.taken).where(*_OF_SOURCE))
+_MOVE = Prepared(
     update(Cells)
     .where(
         *_OF_SOURCE, Cells.group == bindparam("in_group"), Cells.variant == bindparam("in_variant")
     )
     .values(taken=Cells.taken + bindparam("takes"), usable=Cells.usable + bindparam("uses"))
+    .returning(Cells.taken)
 )
 _LEAST_USABLE = (
     select(func.sum(Cells.usable).label("usable"))
@@ -54,7 +56,7 @@ def taken(
 ) -> dict[str, list[int]]:
     """How many places are taken in each variant of each group."""
     counts = {group: [0] * len(design.variants) for group in design.groups}
-    rows = connection.execute(_TAKEN, {"run": run_id, "of": source}).all()
+    rows = _TAKEN.rows(connection, {"run": run_id, "of": source})
     for group, variant, people in rows:
         counts[group][variant] = people
     if not rows:
@@ -77,14 +79,12 @@ def recount(
             cell = (standing.source, standing.group, standing.variant)
             takes[cell] += sign * standing.takes_place
             uses[cell] += sign * standing.usable
-    moves = [
-        dict(zip(("of", "in_group", "in_variant"), cell, strict=True))
-        | {"run": run_id, "takes": takes[cell], "uses": uses[cell]}
-        for cell in takes
-        if takes[cell] or uses[cell]
-    ]
-    if moves:
-        connection.execute(_MOVE, moves)
+    for cell in takes:
+        if takes[cell] or uses[cell]:
+            place = dict(zip(("of", "in_group", "in_variant"), cell, strict=True))
+            _MOVE.rows(
+                connection, place | {"run": run_id, "takes": takes[cell], "uses": uses[cell]}
+            )
     if any(uses.values()):
         close_if_full(connection, run_id)
 

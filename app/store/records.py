@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
-from functools import cache
 from typing import Any
 
 from sqlalchemy import (
@@ -24,12 +23,14 @@ from sqlalchemy.exc import IntegrityError
 
 from causelab.app.errors import Conflict, Gone
 from causelab.app.store.database import among, insert_rows, upsert
+from causelab.app.store.prepared import Prepared
 from causelab.app.store.tables import (
     DERIVED,
     Codes,
     Moment,
     Participants,
     Records,
+    Scores,
     Table,
     Trials,
     now,
@@ -47,6 +48,18 @@ _BODIES = select(Records.participant_id, Records.step, Records.body).where(
 )
 _FLAGS = select(Trials.participant_id, Trials.step, Trials.flags).where(
     among(Trials.participant_id, "ids")
+)
+
+
+_OF_PERSON = Prepared(
+    select(Records.step, Records.body, Records.due.is_not(None)).where(
+        Records.participant_id == bindparam("who")
+    )
+)
+_SCORES = Prepared(
+    select(Scores.step, Scores.question, Scores.belief, Scores.category).where(
+        Scores.participant_id == bindparam("who"), Scores.model == bindparam("model")
+    )
 )
 
 
@@ -83,13 +96,13 @@ _RELEASE = _SET_DUE.where(_STILL_CLAIMED).values(due=None)
 _FORGET = {table: delete(table).where(*_with_keys(table)) for table in DERIVED}
 
 
-@cache
+@Prepared
 def _adding(dialect: str) -> Insert:
     received = bindparam("received", type_=Moment)
     given = bindparam("number", type_=Integer), bindparam("text", type_=Text), received, received
     row = select(Participants.id, *given).where(_WITH_TOKEN)
     adding = upsert(dialect, Records).from_select(Records.__table__.columns.keys(), row)
-    return adding.on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+    return adding.on_conflict_do_nothing().returning(Records.step)
 
 
 def add(connection: Connection, token_hash: str, step: int, record: Record) -> None:
@@ -97,7 +110,7 @@ def add(connection: Connection, token_hash: str, step: int, record: Record) -> N
     body = record.model_dump_json(exclude_defaults=True)
     row = {"hash": token_hash, "number": step, "text": body, "received": now()}
     try:
-        if connection.execute(_adding(connection.dialect.name), row).rowcount:
+        if _adding.rows(connection, row):
             return
     except IntegrityError:
         raise Gone from None
@@ -123,10 +136,19 @@ def bodies_of(connection: Connection, ids: Collection[int]) -> dict[int, dict[in
     return bodies
 
 
-def records_of(connection: Connection, participant_id: int) -> dict[int, Record]:
-    """One person's records, by step."""
-    bodies = bodies_of(connection, [participant_id])[participant_id]
-    return {step: Record.model_validate_json(body) for step, body in bodies.items()}
+def records_of(connection: Connection, participant_id: int) -> tuple[dict[int, Record], set[int]]:
+    """One person's records by step, and the steps that are still to be scored."""
+    rows = _OF_PERSON.rows(connection, {"who": participant_id})
+    stored = {step: Record.model_validate_json(body) for step, body, _ in rows}
+    return stored, {step for step, _, is_queued in rows if is_queued}
+
+
+def beliefs_of(
+    connection: Connection, participant_id: int, model: str
+) -> dict[tuple[int, str], tuple[float, str | None]]:
+    """A model's stored belief and category for each of one person's steps and questions."""
+    rows = _SCORES.rows(connection, {"who": participant_id, "model": model})
+    return {(step, question): (belief, category) for step, question, belief, category in rows}
 
 
 def claim(

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, bindparam, func, insert, select, update
 
 from causelab.app.store.database import upsert
+from causelab.app.store.prepared import Prepared
 from causelab.app.store.tables import (
     Arrivals,
     Participants,
@@ -64,15 +65,15 @@ _RUNS: Select[*tuple[Any, ...]] = (
     .join(StudyVersions)
     .order_by(Runs.demo, Runs.id.desc())
 )
-_BY_SLUG = _RUNS.where(Runs.slug == bindparam("slug"))
+_BY_SLUG = Prepared(_RUNS.where(Runs.slug == bindparam("slug")))
 _BY_ID = _RUNS.where(Runs.id == bindparam("id"))
-_RECRUITERS = select(Runs.recruiters).where(Runs.id == bindparam("id"))
+_RECRUITERS = Prepared(select(Runs.recruiters).where(Runs.id == bindparam("id")))
 
 
 def by_slug(connection: Connection, slug: str) -> Run | None:
     """The run with this slug."""
-    row = connection.execute(_BY_SLUG, {"slug": slug}).first()
-    return Run(*row) if row else None
+    rows = _BY_SLUG.rows(connection, {"slug": slug})
+    return Run(*rows[0]) if rows else None
 
 
 def by_id(connection: Connection, run_id: int) -> Run:
@@ -82,7 +83,7 @@ def by_id(connection: Connection, run_id: int) -> Run:
 
 def recruiters(connection: Connection, run_id: int) -> list[dict[str, Any]]:
     """A run's recruiters, as stored."""
-    return connection.execute(_RECRUITERS, {"id": run_id}).scalar_one()
+    return list(_RECRUITERS.rows(connection, {"id": run_id})[0][0])
 
 
 def listed(connection: Connection, study: str | None = None) -> list[Run]:
@@ -109,7 +110,7 @@ def change(connection: Connection, run_id: int, **columns: Any) -> None:
     connection.execute(changed.values(revision=Runs.revision + 1, **columns))
 
 
-_TOUCH = (
+_TOUCH = Prepared(
     update(Runs)
     .where(Runs.id == bindparam("run"))
     .values(revision=Runs.revision + 1)
@@ -122,7 +123,7 @@ def touch(connection: Connection, run_id: int) -> tuple[RunState, int | None]:
 
     Every transaction that changes a run's people calls this first, so that none can deadlock.
     """
-    state, target = connection.execute(_TOUCH, {"run": run_id}).one()
+    [(state, target)] = _TOUCH.rows(connection, {"run": run_id})
     return state, target
 
 

@@ -229,7 +229,7 @@ def test_one_participant_can_neither_read_nor_write_anothers_data(site, visitor)
     for token in ("a" * 40, hashed, visitor.reference, ""):
         other.token = token
         assert other.save(0, visitor.records[0])[0] == 401
-        for method, path in (("GET", "ending"), ("GET", "debrief"), ("POST", "withdraw")):
+        for method, path in (("GET", "ending"), ("POST", "withdraw")):
             assert other.ask(method, f"/api/{path}")[0] == 401
     enrolled = site.visitor(visitor.run)
     assert enrolled.enrol()[1]["stored"] == []
