@@ -15,6 +15,7 @@ import psutil
 from benchmarks.scratch import CAUSELAB
 
 LONGEST_COMMAND = 600
+SCORER, ANALYST = "causelab.app.participation.background", "causelab.app.plumbing.helper_process"
 
 
 class Cost(NamedTuple):
@@ -51,8 +52,8 @@ def meanwhile(work: Callable[[], object], rest: float) -> Iterator[None]:
 
 
 def cost_to(pid: int, work: Callable[[], object]) -> Cost:
-    """What some work costs a server or a command. Scorers take no part, and are left out."""
-    processes, sizes = [each for each in _family(pid) if not _is_scorer(each)], [0]
+    """What some work costs a server or a command. Its scorers and analysts are left out."""
+    processes, sizes = [each for each in _family(pid) if not _runs(each, SCORER, ANALYST)], [0]
 
     def sample() -> None:
         for process in processes:
@@ -96,7 +97,7 @@ def cpu_seconds(server: int, postgres: int) -> dict[str, float]:
         for process in _family(pid):
             with suppress(psutil.NoSuchProcess):
                 own_and_ended_children = process.cpu_times()[:4]
-                used["scorer" if _is_scorer(process) else role] += sum(own_and_ended_children)
+                used["scorer" if _runs(process, SCORER) else role] += sum(own_and_ended_children)
     return used
 
 
@@ -105,7 +106,7 @@ def _family(pid: int) -> list[psutil.Process]:
     return [parent, *parent.children(recursive=True)]
 
 
-def _is_scorer(process: psutil.Process) -> bool:
+def _runs(process: psutil.Process, *modules: str) -> bool:
     with suppress(psutil.NoSuchProcess):
-        return "causelab.app.participation.background" in process.cmdline()
+        return any(module in " ".join(process.cmdline()) for module in modules)
     return False

@@ -12,6 +12,7 @@ import psycopg
 from benchmarks.clones import fill_causelab
 from benchmarks.driver import crowd
 from benchmarks.platforms import causelab_server
+from benchmarks.workload import SHORT
 from tests.support.postgres import Cluster
 
 Size = TypeVar("Size")
@@ -28,6 +29,7 @@ class Rig(ExitStack):
         self.originals = self.size(300, quick=24)
         self.exported_people = math.ceil(self.size(100_000, quick=700) / TRIALS_A_PERSON)
         self.bulk_people = 10 * self.exported_people
+        self._originals: dict[int, tuple[str, int]] = {}
 
     def size(self, full: Size, *, quick: Size) -> Size:
         """The one that applies."""
@@ -52,9 +54,9 @@ class Rig(ExitStack):
         """The URL of a new database."""
         return str(self.cluster.create_database())
 
-    def database_of(self, people: int) -> str:
+    def database_of(self, people: int, throws: int = SHORT) -> str:
         """The URL of a new database in which this many people have finished the workload."""
-        original, run_id = self._original
+        original, run_id = self._original(throws)
         url = self.empty_database()
         self.cluster.drop_database(url)
         new, template = (each.rpartition("/")[2] for each in (url, original))
@@ -68,9 +70,10 @@ class Rig(ExitStack):
         """The URL of the one database that is too large to make twice."""
         return self.database_of(self.bulk_people)
 
-    @cached_property
-    def _original(self) -> tuple[str, int]:
-        url = self.empty_database()
-        with causelab_server.start(url) as server:
-            crowd(server, self.originals, 8, seed=-1)
-        return url, server.run.id
+    def _original(self, throws: int) -> tuple[str, int]:
+        if throws not in self._originals:
+            url = self.empty_database()
+            with causelab_server.start(url, throws) as server:
+                crowd(server, self.originals, 8, seed=-1)
+            self._originals[throws] = url, server.run.id
+        return self._originals[throws]

@@ -9,19 +9,28 @@ from causelab.app.studies.load import parse_study, study_text
 from causelab.app.studies.plan import build_plan
 
 Json = dict[str, Any]
+SHORT, LONG = 1, 10
+"""Throws in a rated trial: the study's own, or as many as `pond-discovery` shows."""
+THROW = """\
+  { kind = "enter", who = "newcomer", time = 6.5 },
+  { kind = "effect", after = "{test_delay}" },
+"""
 
 
-def study() -> str:
+def study(throws: int = SHORT) -> str:
     """`pond-classification` with its trials alone."""
     steps, measures, analysis = study_text("pond-classification").partition("[[measures]]")
     parts = re.split(r"(?m)^(?=\[\[steps\]\])", steps)
     trials = [part for part in parts if not re.match(r'\[\[steps\]\]\nkind = "(page|check)"', part)]
-    return "".join([*trials, measures, analysis])
+    before, after = "".join([*trials, measures, analysis]).split(THROW)
+    again = THROW.replace("time = 6.5", "after = 4") * (throws - 1)
+    before = before.replace("duration = 14", f"duration = {4 + 10 * throws}")
+    return before + THROW + again + after
 
 
-def screens() -> list[Json]:
+def screens(throws: int = SHORT) -> list[Json]:
     """One person's trials, for the platforms that do not make their own."""
-    design = Design(parse_study(study()))
+    design = Design(parse_study(study(throws)))
     return [step.screen() for step in build_plan(design, next(iter(design.groups)), 0, 0)]
 
 

@@ -65,7 +65,7 @@ def causal_supports(*cells: ArrayLike) -> NDArray[np.float64]:
         growth = share + 1
         log_sum += np.log(growth)
         share /= growth
-    return log_sum - np.log(a + b + 1)
+    return np.asarray(log_sum - np.log(a + b + 1))
 
 
 def _checked(table: Table) -> Table:

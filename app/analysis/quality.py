@@ -1,31 +1,15 @@
 """How faithfully a step was shown and answered: its events' timing, and its flags."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from causelab.app.studies.analysis_plan import Flag
 from causelab.app.studies.format import Quality
 from causelab.app.studies.plan import Step
 from causelab.app.studies.records import Record, failed_check
+from causelab.app.studies.timeline import ShownEvent
 
 CLOCK_SLACK = 0.001
 LONG_FRAME = 1.5
-
-
-class ShownEvent(NamedTuple):
-    """An event or a press, in the order of the columns of `events`."""
-
-    event: int
-    kind: str
-    object: str | None
-    role: str | None
-    anchor: int | None
-    planned: float | None
-    shown: float
-    planned_delay: float | None
-    shown_delay: float | None
-    frame_gap_ms: float | None
-    mistimed: bool
 
 
 def shown_events(step: Step, record: Record) -> Iterator[ShownEvent]:

@@ -3,6 +3,8 @@
 The modules import the rest of Causelab inside their functions, so that `--help` is instant.
 """
 
+import atexit
+import gc
 import importlib
 import pkgutil
 from typing import Any
@@ -44,3 +46,5 @@ class Commands(click.Group):
 @click.version_option(package_name="causelab")
 def main() -> None:
     """Run causal-reasoning experiments and score them against the models."""
+    # Otherwise Python spends a tenth of a second on its last search for garbage.
+    atexit.register(gc.freeze)

@@ -60,9 +60,9 @@ def _members(database: Database, export: Export) -> Iterator[tuple[str, Iterable
     for name, figure in figures_of(made).items():
         yield f"results/{name}.svg", [render(figure, "svg")]
     with database.read() as connection:
-        yield "codebook.csv", export.pieces(connection, "codebook")
+        yield "codebook.csv", export.pieces([connection], "codebook")
         for table in TABLES:
-            yield metadata.data_path(export, table), export.pieces(connection, table)
+            yield metadata.data_path(export, table), export.pieces([connection], table)
 
 
 def _readme(export: Export) -> str:

@@ -4,9 +4,8 @@ import codecs
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -15,10 +14,10 @@ from sqlalchemy import Connection
 from causelab.app.export.variables import Variable, factor_columns, variables
 from causelab.app.plumbing.whole_file import saving
 from causelab.app.runs import Selection
-from causelab.app.store import audit, snapshot
+from causelab.app.store import audit
 from causelab.app.store.csv_cells import guarded
 from causelab.app.store.database import Database
-from causelab.app.store.exports import TableName, Tables, anyone_working
+from causelab.app.store.exports import TableName, Tables, readers
 
 FileName = TableName | Literal["codebook"]
 TABLES: tuple[TableName, ...] = get_args(TableName)
@@ -53,11 +52,11 @@ class Export:
             table: {name: known[name] for name in self.tables.header(table)} for table in TABLES
         }
 
-    def pieces(self, connection: Connection, file: FileName) -> Iterator[bytes]:
+    def pieces(self, connections: Sequence[Connection], file: FileName) -> Iterator[bytes]:
         """A file in UTF-8, piece by piece."""
         if file == "codebook":
             return iter([self._codebook()])
-        return self.tables.pieces(connection, file)
+        return self.tables.pieces(connections, file)
 
     def log(self, database: Database, actor: str, what: str) -> None:
         """Note in the audit log that the data are going out."""
@@ -87,9 +86,9 @@ def download(database: Database, export: Export, file: FileName, actor: str) -> 
     export.log(database, actor, f"{file}.csv")
 
     def pieces() -> Iterator[bytes]:
-        with database.read() as connection:
+        with readers(database) as connections:
             yield codecs.BOM_UTF8
-            yield from export.pieces(connection, file)
+            yield from export.pieces(connections, file)
 
     return pieces()
 
@@ -98,22 +97,8 @@ def write_folder(database: Database, export: Export, folder: Path, actor: str) -
     """Save the five files, all as the data stood at one instant."""
     export.log(database, actor, "all five files")
     paths = {file: folder / f"{file}.csv" for file in FILES}
-
-    def save(connection: Connection, file: FileName) -> None:
-        with saving(paths[file]) as saved:
-            saved.writelines(export.pieces(connection, file))
-
-    def save_apart(shared: str, file: FileName) -> None:
-        with database.read() as connection:
-            snapshot.join(connection, shared)
-            save(connection, file)
-
-    with database.read() as connection:
-        # All at once is quicker, but would take the cores that participants' saves need.
-        if not anyone_working(connection) and (shared := snapshot.share(connection)):
-            with ThreadPoolExecutor() as threads:
-                list(threads.map(partial(save_apart, shared), FILES))
-        else:
-            for file in FILES:
-                save(connection, file)
+    with readers(database) as connections:
+        for file, path in paths.items():
+            with saving(path) as saved:
+                saved.writelines(export.pieces(connections, file))
     return list(paths.values())

@@ -7,7 +7,6 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel
 
-from causelab.app.store.exports import has_words
 from causelab.app.store.tables import Source, State
 from causelab.app.studies.analysis_plan import Flag
 from causelab.app.studies.declared import as_text
@@ -145,7 +144,7 @@ def variables(design: Design) -> dict[str, Variable]:
 def _factor(factor: Factor) -> Variable:
     levels = [as_text(level) for level in factor.levels]
     return Variable(
-        "string" if has_words(factor) else "number",
+        "string" if factor.has_words else "number",
         f"{factor.label or factor.name} ({factor.assign} factor).",
         values=dict(zip(levels, factor.level_labels or levels, strict=True)),
     )

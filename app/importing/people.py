@@ -104,7 +104,7 @@ def _differs(connection: Connection, person: Participant, respondent: Respondent
         return False  # Erased, and an old copy of the file must not bring them back.
     stored = {
         (plan[position].id, question.id): answer
-        for position, record in records.records_of(connection, person.id)[0].items()
+        for position, record in records.records_of(connection, person.id).items()
         for question, answer in zip(plan[position].questions, record.answers, strict=True)
         if answer
     }

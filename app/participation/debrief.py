@@ -1,15 +1,16 @@
 """A finished person's answers beside those of the study's model."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from causelab.app.analysis.scoring import History, modelled
+from causelab.app.analysis.scoring import History, Predicted, modelled
 from causelab.app.participation.record import Progress
 from causelab.app.plumbing.faults import log_fault
 from causelab.app.runs import study_of
 from causelab.app.store import records
 from causelab.app.store.database import Database
+from causelab.app.store.lines import Score
 from causelab.app.studies.paradigms import paradigm_named
 from causelab.app.studies.questions import Choice, Percent, Question, Ranged, Text
 from causelab.app.studies.records import Answer
@@ -41,40 +42,32 @@ def debrief(database: Database, progress: Progress) -> Debrief:
     """Explain the study to someone whose every record is stored."""
     person = progress.person
     study = study_of(database, person.run_id)
-    model = next(iter(study.models), "")
     with database.single() as connection:
-        scored = records.beliefs_of(connection, person.id, model)
+        scored = records.scores_of(connection, person.id)
     try:
-        return Debrief(as_html(study.debrief), *_compared(progress, model, scored))
+        return Debrief(as_html(study.debrief), *_compared(progress, study.models[:1], scored))
     except Exception as error:  # The person's code comes in the same reply.
         log_fault(f"debriefing participant {person.id}", error)
         return Debrief(as_html(study.debrief), [], [])
 
 
 def _compared(
-    progress: Progress, model: str, scored: Mapping[tuple[int, str], tuple[float, str | None]]
+    progress: Progress, models: Sequence[str], scored: Sequence[Sequence[Score]]
 ) -> tuple[list[Comparison], list[dict[str, Any]]]:
     history = History(progress.plan, progress.records)
-    # A later step may have been scored without this one, so from here on the scores may be stale.
-    first_unscored = min(progress.unscored, default=len(progress.plan))
-    beliefs = {key: belief for key, belief in scored.items() if key[0] < first_unscored}
     comparisons, pictures = [], []
     for position, step in enumerate(progress.plan):
         questions, abouts = modelled(step)
         if not (questions and step.paradigm):
             continue
-        if position >= first_unscored:
-            for made in history.predict([model], position):
-                beliefs[position, made.question] = made.belief, made.category
+        every = scored[position] if position < len(scored) else history.predict(models, position)
+        made = {each.question: each for each in every if each.model in models}
         answers = progress.records[position].answers
         for question, answer in zip(step.questions, answers, strict=True):
             if answer and question in questions:
-                belief = beliefs.get((position, question.id))
-                both = (
-                    _own_answer(question, answer),
-                    _model_answer(question, *belief) if belief else None,
-                )
-                comparisons.append(Comparison(position, step.title, question.prompt, *both))
+                model = _model_answer(question, made[question.id]) if question.id in made else None
+                own = _own_answer(question, answer)
+                comparisons.append(Comparison(position, step.title, question.prompt, own, model))
         explain = paradigm_named(step.paradigm).explain
         if explain and (picture := explain(history.seen(position), abouts)):
             pictures.append(picture.model_dump(exclude_none=True))
@@ -90,13 +83,13 @@ def _own_answer(question: Question, answer: Answer) -> str:
     return question.worded(answer.typed)
 
 
-def _model_answer(question: Question, belief: float, category: str | None) -> str:
-    if isinstance(question, Choice) and category in question.categories:
-        return question.options[question.categories.index(str(category))].label
+def _model_answer(question: Question, predicted: Predicted | Score) -> str:
+    if isinstance(question, Choice) and predicted.category in question.categories:
+        return question.options[question.categories.index(str(predicted.category))].label
     if isinstance(question, Ranged):
         low, high = question.span
-        return f"{round(belief * (high - low) / question.step) * question.step + low:g}"
-    chance = f"{round(100 * belief, 1):g}%"
+        return f"{round(predicted.belief * (high - low) / question.step) * question.step + low:g}"
+    chance = f"{round(100 * predicted.belief, 1):g}%"
     return (
         f"{question.codes[0].label}: {chance}"
         if isinstance(question, Text) and question.codes

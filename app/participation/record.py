@@ -46,7 +46,6 @@ class Progress:
     person: Participant
     plan: Plan
     records: dict[int, Record]
-    unscored: set[int]
 
     @property
     def outcome(self) -> Outcome:
@@ -68,7 +67,7 @@ def progress_of(database: Database, token_hash: str) -> Progress:
     with database.single() as connection:
         if not (person := participants.by_token(connection, token_hash)):
             raise UnknownToken
-        stored, unscored = records.records_of(connection, person.id)
+        stored = records.records_of(connection, person.id)
     if person.state == "withdrawn":
         raise Gone
-    return Progress(person, plan_of(database, token_hash), stored, unscored)
+    return Progress(person, plan_of(database, token_hash), stored)

@@ -1,6 +1,5 @@
 """Deriving trials, responses, events and scores from stored records, a batch at a time."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from datetime import datetime, timedelta
@@ -12,9 +11,11 @@ from causelab.app.participation.standing import note_progress
 from causelab.app.plumbing.faults import log_fault
 from causelab.app.store import participants, records, runs
 from causelab.app.store.database import Database
+from causelab.app.store.lines import Score, as_lines, level_cells
 from causelab.app.store.records import Key
 from causelab.app.store.runs import Run
-from causelab.app.store.tables import Events, Responses, Scores, Table, Trials, now
+from causelab.app.store.tables import Responses, Table, Trials, now
+from causelab.app.studies.design import Design
 from causelab.app.studies.format import Study
 from causelab.app.studies.paradigms.base import ANSWER
 from causelab.app.studies.plan import Plan
@@ -66,7 +67,7 @@ def _score(database: Database, run: Run, claimed: Mapping[Key, datetime], until:
             put_back += ((who, step) for step in steps_of[who])
             continue
         try:
-            derived |= _derive_person(run.study, who, plan, bodies[who], steps_of[who])
+            derived |= _derive_person(run.design, who, plan, bodies[who], steps_of[who])
             stale += ((who, step) for step in _resting_on(plan, bodies[who], steps_of[who]))
         except Exception as error:
             log_fault(f"reading the records of participant {who}, which stay queued", error)
@@ -92,31 +93,17 @@ def _resting_on(plan: Plan, recorded: Collection[int], steps: set[int]) -> Itera
 
 
 def _derive_person(
-    study: Study, who: int, plan: Plan, bodies: Mapping[int, str], steps: Collection[int]
+    design: Design, who: int, plan: Plan, bodies: Mapping[int, str], steps: Collection[int]
 ) -> dict[Key, Derived]:
     stored = {step: Record.model_validate_json(body) for step, body in bodies.items()}
     history = History(plan, stored)
-    return {(who, n): _derive(study, (who, n), history) for n in steps if n in stored}
+    return {(who, n): _derive(design, (who, n), history) for n in steps if n in stored}
 
 
-def _derive(study: Study, key: Key, history: History) -> Derived:
+def _derive(design: Design, key: Key, history: History) -> Derived:
     step, record = history.plan[key[1]], history.records[key[1]]
     viewing = record.viewing
     events = list(quality.shown_events(step, record))
-    trial = (
-        *key,
-        step.id,
-        step.condition,
-        json.dumps(step.levels),
-        record.viewings,
-        len(record.earlier_tries) + 1,
-        record.gap_ms,
-        record.duration_ms,
-        record.hidden_ms,
-        record.focus_losses,
-        *((viewing.refresh_hz, viewing.longest_gap_ms, viewing.points) if viewing else [None] * 3),
-        " ".join(quality.flags(step, record, events, study.quality)),
-    )
     responses, numbers = [], {}
     answered = zip(step.questions, record.answers, values_of(step, record), strict=True)
     for question, answer, value in answered:
@@ -125,26 +112,28 @@ def _derive(study: Study, key: Key, history: History) -> Derived:
             typed = question.worded(answer.typed)
             given = (typed, answer.meant, value.number, value.category, answer.rt_ms, answer.pasted)
             responses.append((*key, question.id, *given))
-    scores = [
-        (
-            *key,
-            p.question,
-            p.model,
-            p.prediction,
-            p.unit,
-            p.belief,
-            p.category,
-            _distance(p, numbers),
-        )
-        for p in _predictions(study, key, history)
+    scores = sorted(
+        Score(*p, _distance(p, numbers))
+        for p in _predictions(design.study, key, history)
         if p.question in numbers
-    ]
-    return {
-        Trials: [trial],
-        Responses: responses,
-        Events: [(*key, *event) for event in events],
-        Scores: scores,
-    }
+    )
+    trial = (
+        *key,
+        step.id,
+        step.condition,
+        level_cells(design.factors, step.levels),
+        record.viewings,
+        len(record.earlier_tries) + 1,
+        record.gap_ms,
+        record.duration_ms,
+        record.hidden_ms,
+        record.focus_losses,
+        *((viewing.refresh_hz, viewing.longest_gap_ms, viewing.points) if viewing else [None] * 3),
+        " ".join(quality.flags(step, record, events, design.study.quality)),
+        as_lines(events),
+        as_lines(scores),
+    )
+    return {Trials: [trial], Responses: responses}
 
 
 def _predictions(study: Study, key: Key, history: History) -> list[Predicted]:

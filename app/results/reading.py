@@ -70,14 +70,16 @@ class Reader:
         starts = {model: TRIPLES + 3 * n for n, model in enumerate(study.models, 1)}
         rows: dict[int, dict[tuple[int, str], list[Any]]] = {who: {} for who in cells}
         numbered, unscored = self._numbers, [None, 0, None] * len(study.models)
-        given, made = (of(connection, cells, questions) for of in (results.answers, results.scores))
+        given = results.answers(connection, cells, questions)
         for who, step, trial, question, number, category in given:
             place = who, step, numbered[*cells[who], trial], numbered[question]
             rows[who][step, question] = [*place, number, numbered[category], None, *unscored]
-        for who, step, question, model, unit, value, category, belief in made:
-            start = starts[model]
-            rows[who][step, question][start : start + 3] = value, numbered[category], belief
-            self._units[model, question] = unit
+        for who, step, score in results.scores(connection, cells):
+            if score.question in questions:
+                triple = score.prediction, numbered[score.category], score.belief
+                start = starts[score.model]
+                rows[who][step, score.question][start : start + 3] = triple
+                self._units[score.model, score.question] = score.unit
         for who, own in rows.items():
             self._tables[who] = _table([own[key] for key in sorted(own)], study)
 

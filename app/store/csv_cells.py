@@ -16,6 +16,7 @@ Cell = ColumnElement[Any]
 GUARD = "'"
 GUARDED_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20", *" \t\r\n", GUARD)
 """What may start a formula in a spreadsheet, and the guard itself, so that it can be undone."""
+LINE_BREAK = literal_column("'\n'", Text)
 
 
 def guarded(text: str) -> str:
@@ -39,6 +40,17 @@ def text_cell(value: Any, guard: bool) -> Cell:
     return cell
 
 
+def quoted(text: str) -> str:
+    """What `text_cell` gives with the guard."""
+    return '"' + guarded(text).replace('"', '""') + '"'
+
+
+def stored_cells(cells: Any, guard: bool) -> Any:
+    """Stored cells, each after a comma, in which text is `quoted`."""
+    # A quote within a cell is doubled, so this can match only at a cell's start.
+    return cells if guard else func.replace(cells, _constant(',"' + GUARD), _constant(',"'))
+
+
 def truth_cell(value: Any) -> Cell:
     """As R, pandas and spreadsheets all read it."""
     return case((value, _constant("TRUE")), (~value, _constant("FALSE")))
@@ -53,13 +65,6 @@ class MomentCell(FunctionElement[str]):
 
 class Line(FunctionElement[str]):
     """Cells with commas between them. A null is an empty cell."""
-
-    type = Text()
-    inherit_cache = True
-
-
-class Level(FunctionElement[str]):
-    """The value of a key in a text of JSON."""
 
     type = Text()
     inherit_cache = True
@@ -87,11 +92,3 @@ def _moment(element: MomentCell, compiler: SQLCompiler, **options: Any) -> str:
     if compiler.dialect.name == "sqlite":
         return f"replace(substr({moment}, 1, 23), ' ', 'T') || 'Z'"
     return f"""to_char({moment} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')"""
-
-
-@compiles(Level)
-def _level(element: Level, compiler: SQLCompiler, **options: Any) -> str:
-    levels, name = _arguments(element, compiler, **options)
-    if compiler.dialect.name == "sqlite":
-        return f"json_extract({levels}, '$.' || {name})"
-    return f"({levels}::json ->> {name})"

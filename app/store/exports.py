@@ -1,37 +1,48 @@
 """The exported tables, as CSV. `app/export/variables.py` describes each column."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import cycle
 from typing import Any, Literal
 
 from sqlalchemy import (
-    CTE,
     Connection,
-    HasCTE,
-    Integer,
     Select,
+    Subquery,
     and_,
     bindparam,
     case,
     func,
-    join,
     literal,
+    null,
     select,
 )
 
-from causelab.app.store import codes
-from causelab.app.store.csv_cells import Level, Line, MomentCell, text_cell, truth_cell
+from causelab.app.store import codes, snapshot
+from causelab.app.store.csv_cells import (
+    LINE_BREAK,
+    Line,
+    MomentCell,
+    stored_cells,
+    text_cell,
+    truth_cell,
+)
+from causelab.app.store.database import Database
+from causelab.app.store.lines import Score
 from causelab.app.store.participants import INCLUDED
 from causelab.app.store.runs import Run
-from causelab.app.store.tables import Codes, Events, Participants, Responses, Scores, Source, Trials
+from causelab.app.store.tables import Codes, Participants, Responses, Source, Trials
 from causelab.app.studies.declared import as_text
 from causelab.app.studies.format import Factor
+from causelab.app.studies.timeline import ShownEvent
 
 TableName = Literal["participants", "responses", "events", "scores"]
 Cells = dict[str, Any]
-PIECE_BYTES = 1_000_000
-_BATCH = bindparam("first", type_=Integer), bindparam("last", type_=Integer)
+"""SQL for each column, by its name. A key of several names, with commas, has all their cells."""
+PIECE_BYTES = 2_000_000
 _TRIAL_FACTS = (
     *("viewings", "tries", "gap_ms", "duration_ms", "hidden_ms", "focus_losses"),
     *("refresh_hz", "longest_gap_ms", "points"),
@@ -40,10 +51,10 @@ _TRIAL_FACTS = (
 
 @dataclass(frozen=True)
 class Query:
-    """A table's header, and its lines in order for the people with ids `first` to `last`."""
+    """A table's header, and each of a batch of people with their lines, every one after a break."""
 
     header: list[str]
-    lines: Select[Any]
+    lines: Select[int, str | None]
 
 
 @dataclass(frozen=True)
@@ -60,23 +71,31 @@ class Tables:
         """The columns' names."""
         return self._query(table).header
 
-    def pieces(self, connection: Connection, table: TableName) -> Iterator[bytes]:
-        """The file in pieces of about a megabyte. The connection should hold a snapshot."""
-        query = self._query(table)
-        yield ",".join(query.header).encode() + b"\n"
-        if connection.dialect.name == "postgresql":
-            # Just after a burst of people the statistics are stale, and these plans are quadratic.
-            connection.exec_driver_sql("SET LOCAL enable_nestloop = off; SET LOCAL jit = off")
-        lines = query.lines.subquery()
-        joined = select(func.aggregate_strings(lines.c[0], "\n"))
-        ids = select(Participants.id).where(*self._chosen).order_by(Participants.id)
-        last, people = 0, 16
-        while batch := connection.scalars(ids.where(Participants.id > last).limit(people)).all():
-            last = batch[-1]
-            piece = connection.scalar(joined, {"first": batch[0], "last": last}) or ""
-            if piece:
-                yield piece.encode() + b"\n"
-            people = min(4 * people, 2000, people * PIECE_BYTES // (len(piece) + 1) + 1)
+    def pieces(self, connections: Sequence[Connection], table: TableName) -> Iterator[bytes]:
+        """The file, in pieces that the connections take turns to make. They share a snapshot."""
+        query, next_ids = self._query(table), self._batch()
+
+        def make(connection: Connection, batch: Mapping[str, int]) -> tuple[int, bytes]:
+            people = connection.execute(query.lines, batch).all()
+            return len(people), "".join([lines for _, lines in people if lines]).encode()
+
+        for connection in connections:
+            _keep_to_indexes(connection)
+        piece, last, most = ",".join(query.header).encode(), 0, 16
+        coming: dict[Connection, Future[tuple[int, bytes]]] = {}
+        with ThreadPoolExecutor(len(connections)) as threads:
+            for connection in cycle(connections):
+                if connection in coming:
+                    people, piece = coming.pop(connection).result()
+                    most = min(4 * people, 2000, people * PIECE_BYTES // (len(piece) + 1) + 1)
+                batch = {"last": last, "most": most}
+                if ids := connection.scalars(next_ids, batch).all():
+                    coming[connection], last = threads.submit(make, connection, batch), ids[-1]
+                yield piece
+                piece = b""
+                if not coming:
+                    break
+        yield b"\n"
 
     def _query(self, table: TableName) -> Query:
         return {
@@ -86,15 +105,18 @@ class Tables:
             "scores": self._scores,
         }[table]()
 
-    @property
-    def _chosen(self) -> tuple[Any, Any]:
-        return Participants.run_id == self.run.id, Participants.source == self.source
+    def _batch(self, *columns: Any) -> Select[*tuple[Any, ...]]:
+        """The ids of the next people, with other columns of theirs."""
+        chosen = select(Participants.id, *columns).filter_by(run_id=self.run.id, source=self.source)
+        later = chosen.where(Participants.id > bindparam("last")).order_by(Participants.id)
+        return later.limit(bindparam("most"))
+
+    @cached_property
+    def _people(self) -> Subquery:
+        return self._batch(Line(*self._person.values()).label("cells")).subquery()
 
     def _text(self, value: Any) -> Any:
         return text_cell(value, self.guard)
-
-    def _level(self, factor: Factor, value: Any) -> Any:
-        return self._text(value) if has_words(factor) else value
 
     @cached_property
     def _person(self) -> Cells:
@@ -119,7 +141,8 @@ class Tables:
                     k: as_text(v[factor.name]) for k, v in crossing.items() if factor.name in v
                 }
                 if levels:
-                    cells[name] = self._level(factor, case(levels, value=key))
+                    level = case(levels, value=key)
+                    cells[name] = self._text(level) if factor.has_words else level
         cells |= {"study": literal(self.run.study_id), "state": person.state}
         cells |= {"exclusion": self._text(person.exclusion)}
         cells |= _named(person, "flags", "steps", "steps_done", "seed", "recruiter")
@@ -130,36 +153,33 @@ class Tables:
             cells[name] = MomentCell(getattr(person, name))
         cells |= _named(person, "consent_hash", "window_width", "window_height", "pixel_ratio")
         cells["touch"] = truth_cell(person.touch)
-        lines = select(Line(*cells.values())).where(*self._chosen, person.id.between(*_BATCH))
-        return Query(list(cells), lines.order_by(person.id))
+        return Query(list(cells), self._batch(LINE_BREAK + Line(*cells.values())))
 
-    def _steps(self, factors: Mapping[str, Factor], *extra: Any) -> tuple[list[str], CTE]:
-        """The columns that begin each row about a step, and their text for each step."""
-        person = Line(*self._person.values()).label("start")
-        wanted = select(Participants.id, person).where(Participants.id.between(*_BATCH))
-        people = _once(wanted.where(*self._chosen), "people")
-        in_batch = Trials.participant_id.between(*_BATCH)
-        trials = join(Trials, people, people.c.id == Trials.participant_id)
-        cell = self._text(Trials.condition)
-        if factors:  # Reading JSON is slow, so it is done once for each set of levels.
-            sets = select(Trials.levels).where(in_batch).distinct().subquery()
-            each = (self._level(f, Level(sets.c.levels, f.name)) for f in factors.values())
-            levels = _once(select(sets, Line(*each).label("cells")), "level_cells")
-            trials = trials.join(levels, levels.c.levels == Trials.levels)
-            cell = Line(cell, levels.c.cells)
-        start = Line(people.c.start, cell, Trials.trial, Trials.step).label("start")
-        steps = select(Trials.participant_id, Trials.step, start, *extra)
-        steps = steps.select_from(trials).where(in_batch)
-        return [*self._person, "condition", *factors, "trial", "step"], _once(steps, "steps")
+    def _step(self, factors: Mapping[str, Factor]) -> Cells:
+        """The cells that begin each row about a step."""
+        condition = self._text(Trials.condition)
+        return {
+            ",".join(self._person): self._people.c.cells,
+            ",".join(["condition", *factors]): (
+                condition + stored_cells(Trials.levels, self.guard) if factors else condition
+            ),
+            **_named(Trials, "trial", "step"),
+        }
+
+    def _by_person(self, names: Iterable[str], steps: Select[Any]) -> Query:
+        """Join each person's lines. Indexes then give the order, with no long text to sort."""
+        people = self._people
+        theirs = steps.where(Trials.participant_id == people.c.id).correlate(people).subquery()
+        joined = select(func.aggregate_strings(theirs.c[0], "")).scalar_subquery()
+        return Query(",".join(names).split(","), select(people.c.id, joined).order_by(people.c.id))
 
     def _responses(self) -> Query:
-        facts = _named(Trials, *_TRIAL_FACTS) | {"step_flags": Trials.flags}
-        header, steps = self._steps(self.factors, Line(*facts.values()).label("facts"))
-        key = Codes.participant_id, Codes.step, Codes.question
+        key = Codes.step, Codes.question
         seats = codes.FINAL.label("final"), codes.FIRST.label("first"), codes.SECOND.label("second")
-        in_batch = select(*key, *seats).where(Codes.participant_id.between(*_BATCH))
-        coded = in_batch.group_by(*key).subquery()
-        cells = {
+        theirs = select(*key, *seats).where(Codes.participant_id == self._people.c.id)
+        coded = theirs.group_by(*key).correlate(self._people).subquery()
+        cells = self._step(self.factors)
+        cells |= {
             "question": Responses.question,
             "answer": self._text(Responses.typed),
             "meant": self._text(Responses.meant),
@@ -169,65 +189,50 @@ class Tables:
             "second_code": coded.c.second,
             "rt_ms": Responses.rt_ms,
             "pasted": truth_cell(Responses.pasted),
+            **_named(Trials, *_TRIAL_FACTS),
+            "step_flags": Trials.flags,
         }
+        of_step = Responses.participant_id == Trials.participant_id, Responses.step == Trials.step
+        of_answer = coded.c.step == Responses.step, coded.c.question == Responses.question
         lines = (
-            select(Line(steps.c.start, *cells.values(), steps.c.facts))
-            .select_from(steps)
-            .outerjoin(Responses, _of_step(Responses, steps.c))
-            .outerjoin(coded, _of_answer(coded.c, Responses))
-            .order_by(steps.c.participant_id, steps.c.step, Responses.question)
+            select(LINE_BREAK + Line(*cells.values()))
+            .outerjoin_from(Trials, Responses, and_(*of_step))
+            .outerjoin(coded, and_(*of_answer))
+            .order_by(Trials.step, Responses.question)
         )
-        return Query([*header, *cells, *facts], lines)
+        return self._by_person(cells, lines)
 
     def _events(self) -> Query:
-        header, steps = self._steps({})
-        cells = _named(Events, "event", "kind") | {"object": self._text(Events.object)}
-        cells |= _named(Events, "role", "anchor", "planned", "shown", "planned_delay")
-        cells |= _named(Events, "shown_delay", "frame_gap_ms")
-        cells["mistimed"] = truth_cell(Events.mistimed)
-        lines = (
-            select(Line(steps.c.start, *cells.values()))
-            .join_from(steps, Events, _of_step(Events, steps.c))
-            .order_by(Events.participant_id, Events.step, Events.event)
-        )
-        return Query([*header, *cells], lines)
+        return self._stored(self._step({}), Trials.events, ShownEvent._fields)
 
     def _scores(self) -> Query:
-        header, steps = self._steps(self.factors)
-        cells = _named(Scores, "question", "model", "prediction", "unit", "belief")
-        cells |= {"predicted_category": Scores.category, "distance": Scores.distance}
-        lines = (
-            select(Line(steps.c.start, *cells.values()))
-            .join_from(steps, Scores, _of_step(Scores, steps.c))
-            .order_by(Scores.participant_id, Scores.step, Scores.question, Scores.model)
-        )
-        return Query([*header, *cells], lines)
+        # `category` is the answer's, in every file.
+        names = [f"predicted_{name}" if name == "category" else name for name in Score._fields]
+        return self._stored(self._step(self.factors), Trials.scores, names)
+
+    def _stored(self, start: Cells, lines: Any, names: Iterable[str]) -> Query:
+        whole = func.replace(lines, LINE_BREAK, LINE_BREAK + Line(*start.values(), null()))
+        return self._by_person([*start, *names], select(whole).order_by(Trials.step))
 
 
-def anyone_working(connection: Connection) -> bool:
-    """Whether someone is taking part in any run."""
+@contextmanager
+def readers(database: Database) -> Iterator[list[Connection]]:
+    """Two connections that see one instant, or one while participants' saves need the cores."""
     working = select(Participants.id).where(Participants.state == "working").limit(1)
-    return connection.scalar(working) is not None
+    with database.read() as first:
+        if first.scalar(working) is None and (shared := snapshot.share(first)):
+            with database.read() as second:
+                snapshot.join(second, shared)
+                yield [first, second]
+        else:
+            yield [first]
 
 
-def has_words(factor: Factor) -> bool:
-    """Whether the factor's column is text, rather than numbers."""
-    return any(isinstance(level, str) for level in factor.levels)
+def _keep_to_indexes(connection: Connection) -> None:
+    # After a burst of people the statistics are stale, and would have a table scanned for each.
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
 
 
 def _named(table: Any, *names: str) -> Cells:
     return {name: getattr(table, name) for name in names}
-
-
-def _once(query: HasCTE, name: str) -> CTE:
-    """A subquery whose text is built once, however many rows repeat it."""
-    return query.cte(name).prefix_with("MATERIALIZED")
-
-
-def _of_step(table: Any, step: Any) -> Any:
-    same = table.participant_id == step.participant_id, table.step == step.step
-    return and_(*same, table.participant_id.between(*_BATCH))
-
-
-def _of_answer(table: Any, answer: Any) -> Any:
-    return and_(_of_step(table, answer), table.question == answer.question)

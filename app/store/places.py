@@ -72,8 +72,8 @@ def recount(
     connection: Connection, run_id: int, before: Iterable[Standing], after: Sequence[Standing]
 ) -> None:
     """Move the cells' counts from some people's old standings to their new ones."""
-    takes: Counter[tuple[str, str, int]] = Counter()
-    uses: Counter[tuple[str, str, int]] = Counter()
+    takes: Counter[tuple[Source, str, int]] = Counter()
+    uses: Counter[tuple[Source, str, int]] = Counter()
     for sign, standings in ((-1, before), (1, after)):
         for standing in standings:
             cell = (standing.source, standing.group, standing.variant)

@@ -30,7 +30,7 @@ class Prepared:
         self._statement = cache(statement) if callable(statement) else lambda _: statement
         self._compiled = lru_cache(self._compile)
 
-    def rows(self, connection: Connection, values: Values) -> Sequence[Sequence[Any]]:
+    def rows(self, connection: Connection, values: Values) -> Sequence[Any]:
         """Run it. An insert or an update sets the columns that `values` names."""
         dialect = connection.dialect
         if dialect.name != "postgresql":

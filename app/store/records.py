@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime, timedelta
+from itertools import count, takewhile
 from typing import Any
 
 from sqlalchemy import (
@@ -23,6 +24,7 @@ from sqlalchemy.exc import IntegrityError
 
 from causelab.app.errors import Conflict, Gone
 from causelab.app.store.database import among, insert_rows, upsert
+from causelab.app.store.lines import Score, rows_in
 from causelab.app.store.prepared import Prepared
 from causelab.app.store.tables import (
     DERIVED,
@@ -30,7 +32,6 @@ from causelab.app.store.tables import (
     Moment,
     Participants,
     Records,
-    Scores,
     Table,
     Trials,
     now,
@@ -52,14 +53,14 @@ _FLAGS = select(Trials.participant_id, Trials.step, Trials.flags).where(
 
 
 _OF_PERSON = Prepared(
-    select(Records.step, Records.body, Records.due.is_not(None)).where(
-        Records.participant_id == bindparam("who")
-    )
+    select(Records.step, Records.body).where(Records.participant_id == bindparam("who"))
 )
 _SCORES = Prepared(
-    select(Scores.step, Scores.question, Scores.belief, Scores.category).where(
-        Scores.participant_id == bindparam("who"), Scores.model == bindparam("model")
+    select(Trials.step, Trials.scores)
+    .join(
+        Records, (Records.participant_id == Trials.participant_id) & (Records.step == Trials.step)
     )
+    .where(Trials.participant_id == bindparam("who"), Records.due.is_(None))
 )
 
 
@@ -136,19 +137,16 @@ def bodies_of(connection: Connection, ids: Collection[int]) -> dict[int, dict[in
     return bodies
 
 
-def records_of(connection: Connection, participant_id: int) -> tuple[dict[int, Record], set[int]]:
-    """One person's records by step, and the steps that are still to be scored."""
+def records_of(connection: Connection, participant_id: int) -> dict[int, Record]:
+    """One person's records, by step."""
     rows = _OF_PERSON.rows(connection, {"who": participant_id})
-    stored = {step: Record.model_validate_json(body) for step, body, _ in rows}
-    return stored, {step for step, _, is_queued in rows if is_queued}
+    return {step: Record.model_validate_json(body) for step, body in rows}
 
 
-def beliefs_of(
-    connection: Connection, participant_id: int, model: str
-) -> dict[tuple[int, str], tuple[float, str | None]]:
-    """A model's stored belief and category for each of one person's steps and questions."""
-    rows = _SCORES.rows(connection, {"who": participant_id, "model": model})
-    return {(step, question): (belief, category) for step, question, belief, category in rows}
+def scores_of(connection: Connection, participant_id: int) -> list[list[Score]]:
+    """A person's scores, step by step, up to the first queued one: later scores may rest on it."""
+    stored = dict(_SCORES.rows(connection, {"who": participant_id}))
+    return [rows_in(stored[step], Score) for step in takewhile(stored.__contains__, count())]
 
 
 def claim(

@@ -1,12 +1,13 @@
 """What a report reads: who counts, their answers and their scores."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, func, select
 
 from causelab.app.store import codes
-from causelab.app.store.tables import Participants, Responses, Scores, Source, Trials
+from causelab.app.store.lines import Score, rows_in
+from causelab.app.store.tables import Participants, Responses, Source, Trials
 
 Rows = Sequence[Any]
 
@@ -29,11 +30,8 @@ def answers(connection: Connection, ids: Collection[int], questions: Collection[
     return connection.execute(wanted).all()
 
 
-def scores(connection: Connection, ids: Collection[int], questions: Collection[str]) -> Rows:
-    """Each score's person, step, question, model, unit, prediction, category and belief."""
-    s = Scores
-    wanted = select(
-        s.participant_id, s.step, s.question, s.model, s.unit, s.prediction, s.category, s.belief
-    )
-    wanted = wanted.where(s.participant_id.in_(ids), s.question.in_(questions))
-    return connection.execute(wanted).all()
+def scores(connection: Connection, ids: Collection[int]) -> Iterator[tuple[int, int, Score]]:
+    """Each of these people's scores, after its person and step."""
+    wanted = select(Trials.participant_id, Trials.step, Trials.scores)
+    for who, step, lines in connection.execute(wanted.where(Trials.participant_id.in_(ids))).all():
+        yield from ((who, step, score) for score in rows_in(lines, Score))

@@ -8,7 +8,9 @@ from typing import Any
 from sqlalchemy import Connection, Row, case, func, or_, select
 
 from causelab.app.store import codes
-from causelab.app.store.tables import Events, Participants, Responses, Scores, Source, Trials
+from causelab.app.store.lines import Score, rows_in
+from causelab.app.store.tables import Participants, Responses, Source, Trials
+from causelab.app.studies.timeline import ShownEvent
 
 Stored = Row[*tuple[Any, ...]]
 Rows = Sequence[Stored]
@@ -64,13 +66,17 @@ class Dossier:
     person: Stored
     trials: dict[int, Stored]
     responses: dict[tuple[int, str], Stored]
-    scores: dict[tuple[int, str, str], Stored]
-    events: dict[int, list[Stored]]
+    scores: dict[tuple[int, str, str], Score]
+    events: dict[int, list[ShownEvent]]
 
     def worst_error_ms(self, step: int) -> float | None:
         """How far the least faithful of a step's delays was from its plan."""
-        timed = (event for event in self.events[step] if event.shown_delay is not None)
-        return max((1000 * abs(e.shown_delay - e.planned_delay) for e in timed), default=None)
+        errors = (
+            1000 * abs(event.shown_delay - event.planned_delay)
+            for event in self.events[step]
+            if event.shown_delay is not None and event.planned_delay is not None
+        )
+        return max(errors, default=None)
 
 
 def dossier(connection: Connection, participant_id: int) -> Dossier:
@@ -82,13 +88,15 @@ def dossier(connection: Connection, participant_id: int) -> Dossier:
 
     seats = {"code": codes.FINAL, "first": codes.FIRST, "second": codes.SECOND}
     coded = [codes.of_response(code).label(name) for name, code in seats.items()]
-    events = defaultdict(list)
-    for event in rows(Events):
-        events[event.step].append(event)
+    trials = {row.step: row for row in rows(Trials)}
     return Dossier(
         connection.execute(_PEOPLE.filter_by(id=participant_id)).one(),
-        {row.step: row for row in rows(Trials)},
+        trials,
         {(row.step, row.question): row for row in rows(Responses, *coded)},
-        {(row.step, row.question, row.model): row for row in rows(Scores)},
-        events,
+        {
+            (step, score.question, score.model): score
+            for step, trial in trials.items()
+            for score in rows_in(trial.scores, Score)
+        },
+        defaultdict(list, {step: rows_in(row.events, ShownEvent) for step, row in trials.items()}),
     )

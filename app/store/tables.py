@@ -1,4 +1,4 @@
-"""The tables. Records are the truth; trials, responses, events and scores derive from them."""
+"""The tables. Records are the truth; trials and responses derive from them."""
 
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -208,7 +208,7 @@ class Trials(OfStep, Table):
     trial: Mapped[str]
     condition: Mapped[str]
     levels: Mapped[str]
-    """JSON of each factor's level; the same levels give the same text."""
+    """A cell for each factor. This, the events and the scores are CSV, from `lines.py`."""
     viewings: Mapped[int]
     tries: Mapped[int]
     gap_ms: Mapped[float | None]
@@ -219,6 +219,8 @@ class Trials(OfStep, Table):
     longest_gap_ms: Mapped[float | None]
     points: Mapped[int | None]
     flags: Mapped[str]
+    events: Mapped[str]
+    scores: Mapped[str]
 
 
 class Responses(OfStep, Table):
@@ -235,40 +237,7 @@ class Responses(OfStep, Table):
     pasted: Mapped[bool]
 
 
-class Events(OfStep, Table):
-    """A row for each event shown and each press, in seconds. Delays run from the event's anchor."""
-
-    __tablename__ = "events"
-
-    event: Mapped[int] = mapped_column(primary_key=True)
-    kind: Mapped[str]
-    object: Mapped[str | None]
-    role: Mapped[str | None]
-    anchor: Mapped[int | None]
-    planned: Mapped[float | None]
-    shown: Mapped[float]
-    planned_delay: Mapped[float | None]
-    shown_delay: Mapped[float | None]
-    frame_gap_ms: Mapped[float | None]
-    mistimed: Mapped[bool]
-
-
-class Scores(OfStep, Table):
-    """A row for each model's prediction of each answer."""
-
-    __tablename__ = "scores"
-
-    question: Mapped[str] = mapped_column(primary_key=True)
-    model: Mapped[str] = mapped_column(primary_key=True)
-    prediction: Mapped[float]
-    unit: Mapped[str]
-    belief: Mapped[float]
-    category: Mapped[str | None]
-    distance: Mapped[float | None]
-    """The answer minus the prediction, where the model predicts it outright."""
-
-
-DERIVED = (Trials, Responses, Events, Scores)
+DERIVED = (Trials, Responses)
 
 
 class Codes(OfStep, Table):

@@ -1,5 +1,6 @@
 """The top level of a study file."""
 
+from functools import cached_property
 from typing import Any, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
@@ -34,6 +35,11 @@ class Factor(Declared):
         if len(self.level_labels) not in (0, len(self.levels)):
             raise ValueError("level_labels needs one label for each level")
         return self
+
+    @cached_property
+    def has_words(self) -> bool:
+        """Whether its column is text, rather than numbers."""
+        return any(isinstance(level, str) for level in self.levels)
 
 
 class Values(Declared):

@@ -1,6 +1,6 @@
 """What a scene draws, and when. `static/scenes/types.js` gives each scene's setting and events."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
@@ -39,3 +39,19 @@ class Timeline(BaseModel):
     setting: dict[str, Any] = {}
     events: list[Event] = []
     game: Game | None = None
+
+
+class ShownEvent(NamedTuple):
+    """An event that was shown, or a press, in seconds. Delays run from the event's anchor."""
+
+    event: int
+    kind: str
+    object: str | None
+    role: str | None
+    anchor: int | None
+    planned: float | None
+    shown: float
+    planned_delay: float | None
+    shown_delay: float | None
+    frame_gap_ms: float | None
+    mistimed: bool

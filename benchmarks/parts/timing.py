@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 
 from playwright.sync_api import Browser, sync_playwright
-from sqlalchemy import select
 
 from benchmarks.figures import Row
 from benchmarks.pixels import libraries, scene
@@ -12,8 +11,8 @@ from benchmarks.pixels.screen import HEIGHT, WIDTH, Screen, open_screen
 from benchmarks.pixels.viewing import Condition, Viewing, load_peer, view
 from benchmarks.platforms import causelab_server
 from benchmarks.rig import Rig
+from causelab.app.store import participants, roster
 from causelab.app.store.database import Database
-from causelab.app.store.tables import Events, Participants
 from tests.support.browser import launch
 from tests.support.player import Participant
 from tests.support.server import eventually
@@ -59,10 +58,11 @@ def _play_each(
 
 def _mistimed(database: Database, reference: str) -> list[bool]:
     """What the stored data say of each explosion's delay."""
-    of_person = select(Events.mistimed).join(Participants, Participants.id == Events.participant_id)
-    effects = of_person.where(Participants.reference == reference, Events.kind == "effect")
     with database.single() as connection:
-        return list(connection.scalars(effects.order_by(Events.event)))
+        person = participants.by_reference(connection, reference)
+        assert person
+        steps = roster.dossier(connection, person.id).events.values()
+    return [event.mistimed for events in steps for event in events if event.kind == "effect"]
 
 
 def _rows(

@@ -48,7 +48,8 @@ class Causelab:
         with self.database.single() as connection:
             while connection.scalar(text("SELECT 1 FROM records WHERE due IS NOT NULL LIMIT 1")):
                 time.sleep(0.02)
-            count = text(f"SELECT count(*) FROM scores WHERE participant_id > {self.earlier}")
+            lines = "coalesce(sum(length(scores) - length(replace(scores, chr(10), ''))), 0)"
+            count = text(f"SELECT {lines} FROM trials WHERE participant_id > {self.earlier}")
             scores: int = connection.execute(count).scalar_one()
         return scores // len(self.run.study.models)
 
@@ -62,7 +63,7 @@ def open_run(database: Database, study_text: str, slug: str | None = None) -> Ru
 
 
 @contextmanager
-def start(database_url: str) -> Iterator[Causelab]:
+def start(database_url: str, throws: int = workload.SHORT) -> Iterator[Causelab]:
     """Serve the workload from a database that is empty, or that has served it before."""
     port = free_port()
     command = (CAUSELAB, "serve", f"--port={port}")
@@ -70,6 +71,10 @@ def start(database_url: str) -> Iterator[Causelab]:
     with closing(Database.open(database_url)) as database, tempfile.TemporaryDirectory() as folder:
         with database.single() as connection:
             earlier = connection.scalar(text("SELECT coalesce(max(id), 0) FROM participants"))
-        run = run_named(database, SLUG) if earlier else open_run(database, workload.study(), SLUG)
+        run = (
+            run_named(database, SLUG)
+            if earlier
+            else open_run(database, workload.study(throws), SLUG)
+        )
         with serving(command, port, environment, Path(folder)) as process:
             yield Causelab(f"http://127.0.0.1:{port}", database, run, process.pid, earlier)

@@ -7,7 +7,7 @@ import tempfile
 import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import psycopg
@@ -26,7 +26,7 @@ class OTree:
     link: str
     database_url: str
     pid: int
-    screens: list[workload.Json] = field(default_factory=workload.screens)
+    screens: list[workload.Json]
 
     async def take_part(self, browser: Browser) -> None:
         await browser.ask("GET", self.link)
@@ -45,7 +45,7 @@ class OTree:
 
 
 @contextmanager
-def start(database_url: str, places: int) -> Iterator[OTree]:
+def start(database_url: str, places: int, throws: int = workload.SHORT) -> Iterator[OTree]:
     """Serve the workload from an empty database. Making the session's places is not timed."""
     programs, port = installed("otree", *PACKAGES), free_port()
     url = f"http://127.0.0.1:{port}"
@@ -63,4 +63,5 @@ def start(database_url: str, places: int) -> Iterator[OTree]:
             with urllib.request.urlopen(
                 f"{url}/api/sessions", json.dumps(session).encode()
             ) as made:
-                yield OTree(url, json.load(made)["session_wide_url"], database_url, process.pid)
+                link = json.load(made)["session_wide_url"]
+            yield OTree(url, link, database_url, process.pid, workload.screens(throws))

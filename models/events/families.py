@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import gammaincc, gammaln, log_ndtr, ndtr
+import scipy
 
 from causelab.models.events.interpolation import Splines
 from causelab.models.events.priors import FamilyName, Priors, Range
@@ -85,11 +85,11 @@ class Gamma(Family):
 
     def log_density(self, delay: Array, mean: Array, shape: Array) -> Array:
         ratio = delay / mean
-        scale: Array = shape * np.log(shape) - gammaln(shape) - np.log(delay)
+        scale: Array = shape * np.log(shape) - scipy.special.gammaln(shape) - np.log(delay)
         return shape * (np.log(ratio) - ratio) + scale
 
     def survival(self, delay: Array, mean: Array, shape: Array) -> Array:
-        return gammaincc(shape, delay / mean * shape)
+        return scipy.special.gammaincc(shape, delay / mean * shape)
 
     def survival_of(
         self, delays: Sequence[float], mean: Array, shape: Array
@@ -135,12 +135,12 @@ class Normal(Family):
 
     def log_density(self, delay: Array, mean: Array, shape: Array) -> Array:
         sd = self.deviation(mean, shape)
-        scale: Array = np.log(sd) + log_ndtr(mean / sd) + LOG_ROOT_TAU
+        scale: Array = np.log(sd) + scipy.special.log_ndtr(mean / sd) + LOG_ROOT_TAU
         return -0.5 * ((delay - mean) / sd) ** 2 - scale
 
     def survival(self, delay: Array, mean: Array, shape: Array) -> Array:
         sd = self.deviation(mean, shape)
-        return ndtr((mean - delay) / sd) / ndtr(mean / sd)
+        return scipy.special.ndtr((mean - delay) / sd) / scipy.special.ndtr(mean / sd)
 
     def draw(self, rng: np.random.Generator, mean: float, shape: float) -> float:
         sd = float(self.deviation(np.array(mean), np.array(shape)))

@@ -11,7 +11,7 @@ from functools import reduce
 from statistics import fmean
 
 import numpy as np
-from scipy.special import expit, logit
+import scipy
 
 from causelab.models.events.episodes import Delays
 from causelab.models.events.families import Family, Sample
@@ -156,7 +156,8 @@ def _knots(background: Array, strength: Array, effects: int, delays: int) -> tup
     """
     if effects < BLOCK:
         return Knots(background), Knots(strength)
-    return knots(background, effects, np.log, np.exp), knots(strength, delays, logit, expit)
+    odds = scipy.special.logit, scipy.special.expit
+    return knots(background, effects, np.log, np.exp), knots(strength, delays, *odds)
 
 
 class _Grid:

@@ -65,4 +65,4 @@ def rows(content):
 
 def exported(database, export, file):
     with database.read() as connection:
-        return rows(b"".join(export.pieces(connection, file)))
+        return rows(b"".join(export.pieces([connection], file)))

@@ -60,7 +60,7 @@ def test_from_sqlite_to_postgres_and_back(sqlite_url, postgres_url, new_database
         result = CliRunner(env={"DATABASE_URL": url}).invoke(
             main, arguments, catch_exceptions=False
         )
-        assert json.loads(result.stdout)["rows"]["events"] > 0
+        assert json.loads(result.stdout)["rows"]["trials"] > 0
     assert contents(old) == contents(postgres) == contents(new_database)
     assert (tmp_path / "first.gz").stat().st_mode & 0o077 == 0
 

@@ -12,9 +12,9 @@ from causelab.app.participation import standing
 from causelab.app.participation.enrol import Arrival, enrol
 from causelab.app.runs import Selection, run_to_fill
 from causelab.app.simulate import simulate
-from causelab.app.store import audit, exports, participants
+from causelab.app.store import audit, exports, participants, roster
 from causelab.app.store.database import Database
-from causelab.app.store.tables import Codes, Events, Participants, Responses, Scores
+from causelab.app.store.tables import Codes, Participants, Responses
 from causelab.app.studies.load import built_in_ids, study_text
 from tests.files.studies import AWKWARD, FORMULAS, awkward_run, exported, rows
 
@@ -59,11 +59,17 @@ def test_the_files_hold_what_is_stored_in_order(database, monkeypatch):
     assert numbers(answers, "step", "number", "rt_ms") == flat(
         stored(database, Responses.step, Responses.number, Responses.rt_ms)
     )
+    with database.single() as connection:
+        dossiers = [roster.dossier(connection, who) for (who,) in stored(database, Participants.id)]
     assert numbers(events, "event", "planned", "shown", "shown_delay") == flat(
-        stored(database, Events.event, Events.planned, Events.shown, Events.shown_delay)
+        (event.event, event.planned, event.shown, event.shown_delay)
+        for dossier in dossiers
+        for of_step in dossier.events.values()
+        for event in of_step
     )
+    assert len(scores) == 19 * 6 * 4
     assert numbers(scores, "step", "prediction") == flat(
-        stored(database, Scores.step, Scores.prediction)
+        (key[0], score.prediction) for dossier in dossiers for key, score in dossier.scores.items()
     )
     order = {person["participant"]: person["order"] for person in people}
     for row in scores + [row for row in answers if row["question"] == "explosive"]:
@@ -149,7 +155,7 @@ def test_an_export_holds_one_source_at_one_instant_and_blocks_nobody(database):
     simulated(database, "class-team", 2)
     assert not exported(database, Export(Selection(export.selection.run, "live")), "responses")
     with database.read() as connection:
-        pieces = export.pieces(connection, "participants")
+        pieces = export.pieces([connection], "participants")
         start = next(pieces) + next(pieces)
         simulate(database, export.selection.run, 5, seed=2)
         assert len(rows(start + b"".join(pieces))) == 20
@@ -158,18 +164,19 @@ def test_an_export_holds_one_source_at_one_instant_and_blocks_nobody(database):
 
 @pytest.mark.parametrize("anyone_working", [False, True])
 def test_a_folder_s_files_are_all_of_one_instant(database, anyone_working, tmp_path, monkeypatch):
-    export = simulated(database, "cab", 3)
+    export = simulated(database, "cab", 40)
     before = {file: exported(database, export, file) for file in FILES}
     if anyone_working:
         enrol(database, export.selection.run, Arrival("preview"))
 
-    def ask_while_someone_arrives(connection):
-        answer = exports.anyone_working(connection)
-        assert answer == anyone_working
-        simulate(database, export.selection.run, 1, seed=2)
-        return answer
+    saving = files.saving
 
-    monkeypatch.setattr(files, "anyone_working", ask_while_someone_arrives)
+    def save_while_someone_arrives(path):
+        simulate(database, export.selection.run, 1, seed=len(path.name))
+        return saving(path)
+
+    monkeypatch.setattr(files, "saving", save_while_someone_arrives)
+    monkeypatch.setattr(exports, "PIECE_BYTES", 1)  # So that each connection makes several pieces.
     paths = files.write_folder(database, export, tmp_path / "out", "test")
     assert {path.stem: rows(path.read_bytes()) for path in paths} == before
 

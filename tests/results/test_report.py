@@ -165,15 +165,18 @@ def test_a_measure_with_minus_subtracts_the_same_trials_answer_and_prediction(li
     measure = run.study.measures[0]
     with lite.single() as connection:
         ids = [person.id for person in results.people(connection, run.id, "simulated")]
-
-        def column(query, question, name):
-            rows = sorted(query(connection, ids, [question]), key=lambda row: row[:2])
-            return np.array([getattr(row, name) for row in rows])
-
-        given, made = (
-            column(query, measure.question, name) - column(query, measure.minus, name)
-            for query, name in [(results.answers, "number"), (results.scores, "prediction")]
-        )
+        asked = measure.question, measure.minus
+        numbers = {
+            (*row[:2], row.question): row.number for row in results.answers(connection, ids, asked)
+        }
+        scores = results.scores(connection, ids)
+        chain = {
+            (who, step, s.question): s.prediction for who, step, s in scores if s.model == "chain"
+        }
+    steps = sorted({key[:2] for key in numbers})
+    given, made = (
+        [of[*at, asked[0]] - of[*at, asked[1]] for at in steps] for of in (numbers, chain)
+    )
     answers = Reader(lite, run.id, "simulated").read().answers[measure.name]
     assert len(given) == 16
     assert (answers.number, answers.predictions["chain"].value) == (

@@ -6,6 +6,7 @@ import os
 import signal
 import threading
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -146,7 +147,9 @@ def check(crowd, late, too_late):
     counted = crowd.rows('SELECT sum(taken), sum(usable) FROM cells GROUP BY "group"')
     assert counted == [(TARGET, TARGET)] * 12
 
-    scored = dict(crowd.rows("SELECT participant_id, count(*) FROM scores GROUP BY participant_id"))
+    scored = Counter()
+    for who, lines in crowd.rows("SELECT participant_id, scores FROM trials"):
+        scored[who] += lines.count("\n")
     each = 6 * len(crowd.run.study.models)
     assert {scored[people[name].id] for name in crowd.finished} == {each}
     logs = "".join(server.log for server in crowd.servers)

@@ -13,13 +13,19 @@ from causelab.app.participation import enrol, score
 from causelab.app.participation.record import person_with
 from causelab.app.participation.score import catch_up
 from causelab.app.store import records
+from causelab.app.store.lines import Score, rows_in
 from causelab.app.store.tables import Records, now
 from causelab.app.studies.load import study_text
 from causelab.app.studies.paradigms import paradigm_named
 from tests.support.runs import open_run
 from tests.support.visitor import Visitor, through_client
 
-TABLES = ("plans", "records", "trials", "responses", "events", "scores", "codes")
+TABLES = ("plans", "records", "trials", "responses", "codes")
+
+
+def scores(site):
+    stored = site.rows("SELECT scores FROM trials ORDER BY participant_id, step")
+    return [score for (lines,) in stored for score in rows_in(lines, Score)]
 
 
 @pytest.fixture
@@ -96,13 +102,27 @@ def test_scores_do_not_depend_on_the_order_of_arrival(site, visitor):
     for step in reversed(range(len(visitor.steps))):
         visitor.save(step)
         catch_up(site.database)
-    backwards = site.rows("SELECT * FROM scores ORDER BY step, model")
+    backwards = scores(site)
     with site.database.write() as connection:
         records.requeue_run(connection, visitor.run.id)
     catch_up(site.database)
     assert len(backwards) == 6 * len(visitor.run.study.models)
-    assert site.rows("SELECT * FROM scores ORDER BY step, model") == backwards
+    assert scores(site) == backwards
     assert person_with(site.database, visitor.token).state == "finished"
+
+
+@pytest.mark.parametrize("scored", [0, 6, 10])
+def test_the_debrief_is_the_same_however_much_is_scored(site, visitor, scored):
+    visitor.enrol()
+    # Backwards, so that the first scores lack the training that they carry on from.
+    for count, step in enumerate(reversed(range(len(visitor.steps))), 1):
+        visitor.save(step)
+        if count == scored:
+            catch_up(site.database)
+    debrief = visitor.ending()["debrief"]
+    catch_up(site.database)
+    assert visitor.ending()["debrief"] == debrief
+    assert len({row["model"] for row in debrief["comparisons"]}) > 1
 
 
 def test_a_score_is_for_the_timeline_as_it_was_shown(site, visitor):
@@ -116,12 +136,12 @@ def test_a_score_is_for_the_timeline_as_it_was_shown(site, visitor):
     catch_up(site.database)
     with site.database.write() as connection:
         on_time = json.dumps(visitor.records[step])
-        shown = site.rows("SELECT prediction FROM scores WHERE model = 'chain'")
+        shown = [score for score in scores(site) if score.model == "chain"]
         assert site.rows("SELECT flags FROM trials") == [("timing",)]
         connection.execute(update(Records).values(body=on_time, due=now()))
     catch_up(site.database)
     assert site.rows("SELECT flags FROM trials") == [("",)]
-    assert site.rows("SELECT prediction FROM scores WHERE model = 'chain'") != shown
+    assert [score for score in scores(site) if score.model == "chain"] != shown
 
 
 def test_a_faulty_model_costs_only_its_own_scores_and_logs_no_answer(
@@ -138,7 +158,7 @@ def test_a_faulty_model_costs_only_its_own_scores_and_logs_no_answer(
         catch_up(site.database)
     assert ending["exit"]["code"]
     assert "No answer was right or wrong" in ending["debrief"]["html"]
-    scored = {model for (model,) in site.rows("SELECT model FROM scores")}
+    scored = {score.model for score in scores(site)}
     assert scored == set(visitor.run.study.models) - {"chain"}
     assert person_with(site.database, visitor.token).state == "finished"
     assert "ValueError while scoring" in caplog.text
@@ -175,7 +195,7 @@ def test_withdrawal_erases_everything_and_late_records_stay_out(site, visitor):
     for step in range(len(visitor.steps) - 1):
         visitor.save(step)
     catch_up(site.database)
-    assert site.rows("SELECT * FROM scores")
+    assert scores(site)
     assert visitor.ask("POST", "/api/withdraw") == visitor.ask("POST", "/api/withdraw")
     assert visitor.save(len(visitor.steps) - 1)[0] == visitor.enrol()[0] == 410
     catch_up(site.database)

@@ -37,7 +37,7 @@ def step(slug: str, reference: str, position: int) -> str:
     person = person_at(run, reference)
     plan = _plan_of(person)
     with database().single() as connection:
-        recorded, _ = records.records_of(connection, person.id)
+        recorded = records.records_of(connection, person.id)
     if position not in recorded or not plan:
         raise NotFound("This person has no record of that step.")
     played = plan[position].played
