@@ -78,10 +78,11 @@ def _score(database: Database, run: Run, claimed: Mapping[Key, datetime], until:
     # Apart, so that arrivals never wait for the bulk of the writing.
     with database.write() as connection:
         runs.touch(connection, run.id)
-        records.release(connection, held, until)
         records.requeue(connection, stale + put_back)
         heard = {key[0]: claimed[key] for key in sorted(held, key=claimed.__getitem__)}
         note_progress(connection, runs.by_id(connection, run.id), plans, heard)
+    with database.single() as connection:
+        records.release(connection, held, until)
     return len(put_back)
 
 
@@ -95,7 +96,10 @@ def _resting_on(plan: Plan, recorded: Collection[int], steps: set[int]) -> Itera
 def _derive_person(
     design: Design, who: int, plan: Plan, bodies: Mapping[int, str], steps: Collection[int]
 ) -> dict[Key, Derived]:
-    stored = {step: Record.model_validate_json(body) for step, body in bodies.items()}
+    needed = set(steps)
+    for step in reversed(range(len(plan))):
+        needed.update(plan[step].given if step in needed else ())
+    stored = {step: Record.model_validate_json(bodies[step]) for step in needed & bodies.keys()}
     history = History(plan, stored)
     return {(who, n): _derive(design, (who, n), history) for n in steps if n in stored}
 

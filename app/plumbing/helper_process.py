@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import ParamSpec, TypeVar
 
 from causelab.app.errors import Refusal
+from causelab.app.plumbing import cores
 from causelab.app.plumbing.faults import log_fault
 
 Arguments = ParamSpec("Arguments")
@@ -55,6 +56,7 @@ class Helper:
                     stdout=subprocess.PIPE,
                     env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
                 )
+                cores.set_free(self._child.pid)
             assert self._child.stdin and self._child.stdout
             try:
                 pickle.dump((job, args, kwargs), self._child.stdin)

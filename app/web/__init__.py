@@ -14,6 +14,7 @@ from causelab.app.store.database import Database
 from causelab.app.web import admin, participant
 from causelab.app.web.problems import handle_problems
 from causelab.app.web.replies import QuickJSON, compress_replies, with_security_headers
+from causelab.app.web.saving import with_saving
 
 ROOT = Path(__file__).parents[2]
 LARGEST_BODY = 1_000_000
@@ -44,7 +45,7 @@ def create_app(settings: Settings | None = None) -> Flask:
         database.ping()
         return {"ok": True}
 
-    served = with_security_headers(app.wsgi_app)
+    served = with_security_headers(with_saving(app, database))
     if settings.public_url:
         served = _as_seen_from(settings.public_url, served)
     app.wsgi_app = served  # type: ignore[assignment]

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
+from wsgiref.types import WSGIEnvironment
 
 from flask import Blueprint, render_template, request, url_for
 from pydantic import Field
@@ -10,14 +11,14 @@ from causelab.app.errors import NotFound, Refusal
 from causelab.app.participation import standing
 from causelab.app.participation.debrief import debrief
 from causelab.app.participation.enrol import Arrival, Device, NoPlace, UnknownToken, digest, enrol
-from causelab.app.participation.record import person_with, progress_of, save_record
+from causelab.app.participation.record import person_with, progress_of
 from causelab.app.participation.recruiters import Ending, Exit, Origin, origin_of, recruiters_of
 from causelab.app.runs import run_named
 from causelab.app.store import records, runs
 from causelab.app.store.runs import Run
 from causelab.app.studies.declared import Declared
 from causelab.app.studies.percent import read_percent
-from causelab.app.studies.records import Record, Typed
+from causelab.app.studies.records import Typed
 from causelab.app.studies.wording import as_html
 from causelab.app.web.context import database, settings
 from causelab.app.web.preview import previewed_group
@@ -40,8 +41,9 @@ class Typing(Declared):
     typed: Typed
 
 
-def _token() -> str:
-    token = request.headers.get("Authorization", "").removeprefix("Bearer ")
+def token_in(environ: WSGIEnvironment) -> str:
+    """The person's secret, from a request."""
+    token: str = environ.get("HTTP_AUTHORIZATION", "").removeprefix("Bearer ")
     if len(token) < SHORTEST_TOKEN:
         raise UnknownToken
     return token
@@ -100,7 +102,9 @@ def join(slug: str) -> Json:
     joining = Joining.model_validate_json(request.get_data())
     run, origin, preview = _entrance(slug)
     source: Literal["preview", "live"] = "preview" if preview else "live"
-    arrival = Arrival(source, _token(), origin, joining.consent_hash, joining.device, preview)
+    arrival = Arrival(
+        source, token_in(request.environ), origin, joining.consent_hash, joining.device, preview
+    )
     try:
         enrolment = enrol(database(), run, arrival, settings().enrolments_per_minute)
     except NoPlace:
@@ -123,17 +127,10 @@ def leave(slug: str) -> Json:
     return _turn_away(run, origin, ending)
 
 
-@blueprint.put("/api/records/<int:step>")
-def save(step: int) -> Json:
-    """Store one step's record. The reply comes only after the commit."""
-    save_record(database(), _token(), step, Record.model_validate_json(request.get_data()))
-    return {"stored": step}
-
-
 @blueprint.get("/api/ending")
 def ending() -> Json:
     """The way out and the debrief, once every record is stored; until then, the missing steps."""
-    progress = progress_of(database(), digest(_token()))
+    progress = progress_of(database(), digest(token_in(request.environ)))
     result, person = progress.outcome, progress.person
     if result.missing:
         return {"missing": result.missing}
@@ -146,7 +143,7 @@ def ending() -> Json:
 @blueprint.post("/api/withdraw")
 def withdraw() -> Json:
     """Erase the person's answers."""
-    standing.erase(database(), person_with(database(), _token()))
+    standing.erase(database(), person_with(database(), token_in(request.environ)))
     return {"withdrawn": True}
 
 

@@ -12,10 +12,11 @@ from causelab.app.store.database import Unavailable
 
 def handle_problems(app: Flask) -> None:
     """Answer every error with a clear message."""
-    app.register_error_handler(Exception, _explain)
+    app.register_error_handler(Exception, explain)
 
 
-def _explain(error: Exception) -> ResponseReturnValue:
+def explain(error: Exception) -> ResponseReturnValue:
+    """The reply to a request that failed."""
     status, message = _status_and_message(error)
     headers = {"Retry-After": "2"} if status in (429, 503) else {}
     if "text/html" in request.headers.get("Accept", ""):
@@ -36,5 +37,5 @@ def _status_and_message(error: Exception) -> tuple[int, str]:
             return error.code or 500, error.description or error.name
         case Unavailable():
             return 503, "The database cannot be reached just now. Try again shortly."
-    log_fault(f"answering {request.method} {request.url_rule}", error)
+    log_fault(f"answering {request.method} {request.url_rule or 'a record'}", error)
     return 500, "Something went wrong on the server. Please try again."

@@ -40,6 +40,7 @@ def compress_replies(app: Flask) -> None:
     """Compress what is large enough to gain by it."""
     app.config.update(
         COMPRESS_REGISTER=False,
+        COMPRESS_EVALUATE_CONDITIONAL_REQUEST=False,
         COMPRESS_ALGORITHM=["br", "gzip"],
         COMPRESS_ALGORITHM_STREAMING=["br", "deflate"],
     )

@@ -9,6 +9,7 @@ from gunicorn.app.base import BaseApplication
 
 from causelab.app.errors import Refusal
 from causelab.app.participation import background
+from causelab.app.plumbing import cores
 
 THREADS = 4
 
@@ -29,6 +30,18 @@ def serve(app: Flask, listener: socket.socket, workers: int, ready: Callable[[],
     # Workers must not share the connections that were opened to build the app.
     app.extensions["database"].close()
     background.collect_garbage_rarely()
+
+    def choose_core(arbiter: Any, worker: Any) -> None:
+        taken = [other.core for other in arbiter.WORKERS.values()]
+        worker.core = min(cores.CORES, key=taken.count, default=None)
+
+    def start(worker: Any) -> None:
+        background.keep_running(app.extensions["settings"])
+        # A worker's threads take turns anyway, and do so for less on one core. With fewer workers
+        # than cores they stay free, or all the servers on a host would crowd the same ones.
+        if 0 < len(cores.CORES) <= workers:
+            cores.keep_to(worker.core)
+
     options: dict[str, Any] = {
         "bind": f"fd://{listener.detach()}",
         "workers": workers,
@@ -39,7 +52,8 @@ def serve(app: Flask, listener: socket.socket, workers: int, ready: Callable[[],
         "loglevel": "error",
         "control_socket_disable": True,
         "when_ready": lambda _arbiter: ready(),
-        "post_worker_init": lambda _worker: background.keep_running(app.extensions["settings"]),
+        "pre_fork": choose_core,
+        "post_worker_init": start,
     }
 
     class Server(BaseApplication):

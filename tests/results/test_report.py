@@ -4,7 +4,6 @@ import json
 import re
 from functools import partial
 
-import numpy as np
 import pytest
 from click.testing import CliRunner
 
