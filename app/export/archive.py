@@ -4,7 +4,9 @@ import json
 import time
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from importlib.resources import files
+from pathlib import Path
 from typing import IO
 
 from causelab.app.charts.render import render
@@ -14,6 +16,7 @@ from causelab.app.export.files import FILES, TABLES, Export
 from causelab.app.results.report import report
 from causelab.app.results.text import as_text
 from causelab.app.store.database import Database
+from causelab.app.store.readers import reading
 
 CONTENTS = {
     "codebook.csv": FILES["codebook"],
@@ -43,6 +46,12 @@ def write_archive(database: Database, export: Export, file: IO[bytes], actor: st
                 member.writelines(pieces)
 
 
+def write_archive_apart(database_url: str, export: Export, path: Path, actor: str) -> None:
+    """`write_archive`, for another process to run."""
+    with closing(Database(database_url)) as database, path.open("wb") as file:
+        write_archive(database, export, file, actor)
+
+
 def _members(database: Database, export: Export) -> Iterator[tuple[str, Iterable[bytes]]]:
     run, made = export.selection.run, report(database, export.selection)
     texts = {
@@ -59,10 +68,10 @@ def _members(database: Database, export: Export) -> Iterator[tuple[str, Iterable
         yield loader, [(files("causelab") / "templates/archive" / f"{loader}.txt").read_bytes()]
     for name, figure in figures_of(made).items():
         yield f"results/{name}.svg", [render(figure, "svg")]
-    with database.read() as connection:
-        yield "codebook.csv", export.pieces([connection], "codebook")
+    with reading(database) as readers:
+        yield "codebook.csv", export.pieces(readers, "codebook")
         for table in TABLES:
-            yield metadata.data_path(export, table), export.pieces([connection], table)
+            yield metadata.data_path(export, table), export.pieces(readers, table)
 
 
 def _readme(export: Export) -> str:

@@ -9,15 +9,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
 
-from sqlalchemy import Connection
-
 from causelab.app.export.variables import Variable, factor_columns, variables
 from causelab.app.plumbing.whole_file import saving
 from causelab.app.runs import Selection
 from causelab.app.store import audit
 from causelab.app.store.csv_cells import guarded
 from causelab.app.store.database import Database
-from causelab.app.store.exports import TableName, Tables, readers
+from causelab.app.store.exports import TableName, Tables
+from causelab.app.store.readers import Readers, reading
 
 FileName = TableName | Literal["codebook"]
 TABLES: tuple[TableName, ...] = get_args(TableName)
@@ -52,11 +51,11 @@ class Export:
             table: {name: known[name] for name in self.tables.header(table)} for table in TABLES
         }
 
-    def pieces(self, connections: Sequence[Connection], file: FileName) -> Iterator[bytes]:
+    def pieces(self, readers: Readers, file: FileName) -> Iterator[bytes]:
         """A file in UTF-8, piece by piece."""
         if file == "codebook":
             return iter([self._codebook()])
-        return self.tables.pieces(connections, file)
+        return self.tables.pieces(readers, file)
 
     def log(self, database: Database, actor: str, what: str) -> None:
         """Note in the audit log that the data are going out."""
@@ -86,9 +85,9 @@ def download(database: Database, export: Export, file: FileName, actor: str) -> 
     export.log(database, actor, f"{file}.csv")
 
     def pieces() -> Iterator[bytes]:
-        with readers(database) as connections:
+        with reading(database) as readers:
             yield codecs.BOM_UTF8
-            yield from export.pieces(connections, file)
+            yield from export.pieces(readers, file)
 
     return pieces()
 
@@ -97,8 +96,8 @@ def write_folder(database: Database, export: Export, folder: Path, actor: str) -
     """Save the five files, all as the data stood at one instant."""
     export.log(database, actor, "all five files")
     paths = {file: folder / f"{file}.csv" for file in FILES}
-    with readers(database) as connections:
+    with reading(database) as readers:
         for file, path in paths.items():
             with saving(path) as saved:
-                saved.writelines(export.pieces(connections, file))
+                saved.writelines(export.pieces(readers, file))
     return list(paths.values())

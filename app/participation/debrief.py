@@ -7,10 +7,10 @@ from typing import Any
 from causelab.app.analysis.scoring import History, Predicted, modelled
 from causelab.app.participation.record import Progress
 from causelab.app.plumbing.faults import log_fault
-from causelab.app.runs import study_of
 from causelab.app.store import records
 from causelab.app.store.database import Database
 from causelab.app.store.lines import Score
+from causelab.app.studies.format import Study
 from causelab.app.studies.paradigms import paradigm_named
 from causelab.app.studies.questions import Choice, Percent, Question, Ranged, Text
 from causelab.app.studies.records import Answer
@@ -38,10 +38,9 @@ class Debrief:
     """Timelines of still scenes."""
 
 
-def debrief(database: Database, progress: Progress) -> Debrief:
+def debrief(database: Database, study: Study, progress: Progress) -> Debrief:
     """Explain the study to someone whose every record is stored."""
     person = progress.person
-    study = study_of(database, person.run_id)
     with database.single() as connection:
         scored = records.scores_of(connection, person.id)
     try:

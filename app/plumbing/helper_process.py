@@ -69,6 +69,15 @@ class Helper:
             raise answer
         return answer
 
+    def run_once(
+        self, job: Callable[Arguments, Returned], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Returned:
+        """`run` a rare job, and then give back its memory."""
+        try:
+            return self.run(job, *args, **kwargs)
+        finally:
+            self.stop()
+
     def warm(self, job: Callable[[], object]) -> None:
         """Start the process with this job, without waiting, unless it has started."""
 

@@ -1,8 +1,8 @@
 """The exported tables, as CSV. `app/export/variables.py` describes each column."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import time
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import cycle
@@ -21,7 +21,7 @@ from sqlalchemy import (
     select,
 )
 
-from causelab.app.store import codes, snapshot
+from causelab.app.store import codes
 from causelab.app.store.csv_cells import (
     LINE_BREAK,
     Line,
@@ -30,9 +30,9 @@ from causelab.app.store.csv_cells import (
     text_cell,
     truth_cell,
 )
-from causelab.app.store.database import Database
 from causelab.app.store.lines import Score
 from causelab.app.store.participants import INCLUDED
+from causelab.app.store.readers import Readers
 from causelab.app.store.runs import Run
 from causelab.app.store.tables import Codes, Participants, Responses, Source, Trials
 from causelab.app.studies.declared import as_text
@@ -42,7 +42,6 @@ from causelab.app.studies.timeline import ShownEvent
 TableName = Literal["participants", "responses", "events", "scores"]
 Cells = dict[str, Any]
 """SQL for each column, by its name. A key of several names, with commas, has all their cells."""
-PIECE_BYTES = 2_000_000
 _TRIAL_FACTS = (
     *("viewings", "tries", "gap_ms", "duration_ms", "hidden_ms", "focus_losses"),
     *("refresh_hz", "longest_gap_ms", "points"),
@@ -71,28 +70,29 @@ class Tables:
         """The columns' names."""
         return self._query(table).header
 
-    def pieces(self, connections: Sequence[Connection], table: TableName) -> Iterator[bytes]:
-        """The file, in pieces that the connections take turns to make. They share a snapshot."""
+    def pieces(self, readers: Readers, table: TableName) -> Iterator[bytes]:
+        """The file, in pieces that the connections take turns to make."""
+        connections, size, rest = readers
         query, next_ids = self._query(table), self._batch()
 
         def make(connection: Connection, batch: Mapping[str, int]) -> tuple[int, bytes]:
             people = connection.execute(query.lines, batch).all()
             return len(people), "".join([lines for _, lines in people if lines]).encode()
 
-        for connection in connections:
-            _keep_to_indexes(connection)
         piece, last, most = ",".join(query.header).encode(), 0, 16
         coming: dict[Connection, Future[tuple[int, bytes]]] = {}
         with ThreadPoolExecutor(len(connections)) as threads:
             for connection in cycle(connections):
                 if connection in coming:
                     people, piece = coming.pop(connection).result()
-                    most = min(4 * people, 2000, people * PIECE_BYTES // (len(piece) + 1) + 1)
+                    most = min(4 * people, 2000, people * size // (len(piece) + 1) + 1)
+                    time.sleep(rest)
                 batch = {"last": last, "most": most}
                 if ids := connection.scalars(next_ids, batch).all():
                     coming[connection], last = threads.submit(make, connection, batch), ids[-1]
-                yield piece
-                piece = b""
+                if piece:
+                    yield piece
+                    piece = b""
                 if not coming:
                     break
         yield b"\n"
@@ -213,25 +213,6 @@ class Tables:
     def _stored(self, start: Cells, lines: Any, names: Iterable[str]) -> Query:
         whole = func.replace(lines, LINE_BREAK, LINE_BREAK + Line(*start.values(), null()))
         return self._by_person([*start, *names], select(whole).order_by(Trials.step))
-
-
-@contextmanager
-def readers(database: Database) -> Iterator[list[Connection]]:
-    """Two connections that see one instant, or one while participants' saves need the cores."""
-    working = select(Participants.id).where(Participants.state == "working").limit(1)
-    with database.read() as first:
-        if first.scalar(working) is None and (shared := snapshot.share(first)):
-            with database.read() as second:
-                snapshot.join(second, shared)
-                yield [first, second]
-        else:
-            yield [first]
-
-
-def _keep_to_indexes(connection: Connection) -> None:
-    # After a burst of people the statistics are stale, and would have a table scanned for each.
-    if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
 
 
 def _named(table: Any, *names: str) -> Cells:

@@ -173,6 +173,12 @@ def silent(connection: Connection, run_id: int, minutes: float) -> list[Particip
     return [Participant(*row) for row in connection.execute(wanted.limit(1000))]
 
 
+def anyone_working(connection: Connection, within: timedelta) -> bool:
+    """Whether someone who is taking part, in any run, was heard from this recently."""
+    heard = select(Participants.id).where(_WORKING, Participants.last_seen_at > now() - within)
+    return connection.scalar(heard.limit(1)) is not None
+
+
 def leases(connection: Connection) -> dict[int, float]:
     """The minutes of the lease of each run in which someone is working."""
     busy = Runs.id.in_(select(Participants.run_id).where(_WORKING))

@@ -30,16 +30,10 @@ def schema_version(connection: Connection) -> str:
     return str(connection.scalar(text("SELECT * FROM alembic_version")))
 
 
-def share(connection: Connection) -> str | None:
-    """A name by which other connections can `join` this one's snapshot. SQLite has none."""
-    if connection.dialect.name != "postgresql":
-        return None
-    return str(connection.scalar(select(func.pg_export_snapshot())))
-
-
-def join(connection: Connection, name: str) -> None:
-    """Make a read that has just begun see what another sees."""
-    connection.exec_driver_sql(f"SET TRANSACTION SNAPSHOT '{name}'")
+def share(first: Connection, second: Connection) -> None:
+    """On Postgres, make a read that has just begun see what an earlier one sees."""
+    name = first.scalar(select(func.pg_export_snapshot()))
+    second.exec_driver_sql(f"SET TRANSACTION SNAPSHOT '{name}'")
 
 
 def dump(connection: Connection) -> Iterator[Batch]:

@@ -13,7 +13,7 @@ from causelab.app.participation.debrief import debrief
 from causelab.app.participation.enrol import Arrival, Device, NoPlace, UnknownToken, digest, enrol
 from causelab.app.participation.record import person_with, progress_of
 from causelab.app.participation.recruiters import Ending, Exit, Origin, origin_of, recruiters_of
-from causelab.app.runs import run_named
+from causelab.app.runs import run_named, study_of
 from causelab.app.store import records, runs
 from causelab.app.store.runs import Run
 from causelab.app.studies.declared import Declared
@@ -136,7 +136,7 @@ def ending() -> Json:
         return {"missing": result.missing}
     reply = _ending(person.run_id, person.recruiter, result.ending, person.completion_code)
     if result.ending == "completed":
-        reply["debrief"] = debrief(database(), progress)
+        reply["debrief"] = debrief(database(), study_of(database(), person.run_id), progress)
     return reply
 
 

@@ -3,6 +3,8 @@
 import itertools
 import random
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -21,6 +23,8 @@ from tests.support.browser import launch
 from tests.support.visitor import Visitor, over_http
 
 POLL_SECONDS = 0.4
+CONTROL = "an empty loop at the lowest priority"
+BUSY_LOOP = "import os, time\nos.nice(19)\nwhile time.process_time() < 3: pass"
 OPENINGS = ("`causelab report`", "Results page, first opening", "Results page, after a new person")
 
 
@@ -62,17 +66,19 @@ def _in_company(rig: Rig, server: Causelab) -> Iterator[Row]:
         "power runs": lambda: researcher.get_of_run(
             f"power?origin=chain&studies=50&sd={next(seeds)}"
         ),
+        CONTROL: lambda: subprocess.run([sys.executable, "-c", BUSY_LOOP], check=True),
     }
 
     def save_p95(work: Callable[[], object]) -> float:
         with meanwhile(work, POLL_SECONDS):
-            return crowd(server, people, people, next(seeds), pause).save_p95
+            return crowd(server, 3 * people, people, next(seeds), pause).save_p95
 
     crowd(server, people, 4)
     researcher.get_of_run()
     quiet, *others = in_turn(rig.repeats, [partial(save_p95, work) for work in company.values()])
     for name, waits in zip(list(company)[1:], others, strict=True):
-        yield compare(f"Save p95 beside {name}", "ms", waits, "alone", quiet, at_most(1.2))
+        target = None if name == CONTROL else at_most(1.2)
+        yield compare(f"Save p95 beside {name}", "ms", waits, "alone", quiet, target)
 
 
 def _to_screen(server: Causelab) -> list[float]:

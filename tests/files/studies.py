@@ -8,6 +8,7 @@ from causelab.app.participation.record import save_record
 from causelab.app.participation.recruiters import Origin
 from causelab.app.participation.score import catch_up
 from causelab.app.runs import RunOptions, create_run, run_named, set_state
+from causelab.app.store.readers import reading
 from causelab.app.studies.records import Answer, Record
 
 STUDY = """
@@ -64,5 +65,5 @@ def rows(content):
 
 
 def exported(database, export, file):
-    with database.read() as connection:
-        return rows(b"".join(export.pieces([connection], file)))
+    with reading(database) as readers:
+        return rows(b"".join(export.pieces(readers, file)))

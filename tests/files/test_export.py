@@ -12,8 +12,9 @@ from causelab.app.participation import standing
 from causelab.app.participation.enrol import Arrival, enrol
 from causelab.app.runs import Selection, run_to_fill
 from causelab.app.simulate import simulate
-from causelab.app.store import audit, exports, participants, roster
+from causelab.app.store import audit, participants, roster
 from causelab.app.store.database import Database
+from causelab.app.store.readers import reading
 from causelab.app.store.tables import Codes, Participants, Responses
 from causelab.app.studies.load import built_in_ids, study_text
 from tests.files.studies import AWKWARD, FORMULAS, awkward_run, exported, rows
@@ -40,7 +41,9 @@ def flat(table):
 
 
 def test_the_files_hold_what_is_stored_in_order(database, monkeypatch):
-    monkeypatch.setattr(exports, "PIECE_BYTES", 1)  # After the first batch, one person a piece.
+    monkeypatch.setattr(
+        "causelab.app.store.readers.PIECE_BYTES", 1
+    )  # After the first batch, one person a piece.
     export = simulated(database, "pond-classification", 19)
     people, responses, events, scores = (exported(database, export, table) for table in TABLES)
 
@@ -154,8 +157,8 @@ def test_an_export_holds_one_source_at_one_instant_and_blocks_nobody(database):
     export = simulated(database, "cab", 20)
     simulated(database, "class-team", 2)
     assert not exported(database, Export(Selection(export.selection.run, "live")), "responses")
-    with database.read() as connection:
-        pieces = export.pieces([connection], "participants")
+    with reading(database) as readers:
+        pieces = export.pieces(readers, "participants")
         start = next(pieces) + next(pieces)
         simulate(database, export.selection.run, 5, seed=2)
         assert len(rows(start + b"".join(pieces))) == 20
@@ -176,7 +179,9 @@ def test_a_folder_s_files_are_all_of_one_instant(database, anyone_working, tmp_p
         return saving(path)
 
     monkeypatch.setattr(files, "saving", save_while_someone_arrives)
-    monkeypatch.setattr(exports, "PIECE_BYTES", 1)  # So that each connection makes several pieces.
+    monkeypatch.setattr(
+        "causelab.app.store.readers.PIECE_BYTES", 1
+    )  # So that each connection makes several pieces.
     paths = files.write_folder(database, export, tmp_path / "out", "test")
     assert {path.stem: rows(path.read_bytes()) for path in paths} == before
 

@@ -3,16 +3,18 @@
 import codecs
 import tempfile
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from flask import Blueprint, Response, flash, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from causelab.app.errors import Refusal
-from causelab.app.export.archive import archive_name, write_archive
+from causelab.app.export.archive import archive_name, write_archive_apart
 from causelab.app.export.files import FILES, Export, FileName, as_csv, download
 from causelab.app.importing.answer_sheet import MOST_PEOPLE, BadRows, blank_sheet, read_sheet
 from causelab.app.importing.people import import_sheet
+from causelab.app.plumbing.helper_process import Helper
 from causelab.app.plumbing.tabular import MAX_BYTES
 from causelab.app.web.admin._access import accepts, actor
 from causelab.app.web.admin._pages import render_run, run_at, selection_at
@@ -20,6 +22,7 @@ from causelab.app.web.context import database
 
 blueprint = Blueprint("data", __name__)
 MOST_PROBLEMS_SHOWN = 500
+_helper = Helper(niceness=10)
 
 
 @blueprint.get("/runs/<slug>/data")
@@ -40,9 +43,10 @@ def table(slug: str, file: FileName) -> Response:
 def archive(slug: str) -> Response:
     """The archive. It is built on disk first, so that a fault cannot pass for a download."""
     export = _export(slug)
-    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    write_archive(database(), export, file, actor())
-    file.seek(0)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "archive.zip")
+        _helper.run_once(write_archive_apart, database().url, export, path, actor())
+        file = path.open("rb")  # It outlives its name, and the response closes it.
     response = send_file(file, as_attachment=True, download_name=archive_name(export))
     response.headers["Cache-Control"] = "no-store"
     return response

@@ -77,7 +77,4 @@ def _analysis(
 ) -> tuple[Power, dict[str, dict[Format, bytes]]]:
     if _helper.busy:
         raise Conflict("Another power analysis is running. Try again in a minute.")
-    try:
-        return _helper.run(power_view, study_text, presentation, assumed)
-    finally:
-        _helper.stop()
+    return _helper.run_once(power_view, study_text, presentation, assumed)
