@@ -11,7 +11,8 @@ export async function createStage(/** @type {Timeline} */ timeline) {
   const canvas = Object.assign(document.createElement("canvas"), { dir: "ltr" });
   canvas.setAttribute("role", "img");
   canvas.setAttribute("aria-label", timeline.description);
-  const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const alpha = !timeline.duration; // An opaque canvas is quicker, but black until it is drawn.
+  const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha }));
   let latest = 0;
 
   /** Paint the moment `now`, from the events' times as they then stand. */

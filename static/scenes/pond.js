@@ -1,6 +1,6 @@
 // The pond: people throw things in, and now and then the water explodes.
 
-import { at, ease, scatter, still, stroke, WIDE } from "./kit/paint.js";
+import { at, ease, scatter, sprite, still, stroke, WIDE } from "./kit/paint.js";
 import { drawActor, drawDucks } from "./pond/actors.js";
 import { banks, CLOUD_HEIGHT, cloud } from "./pond/landscape.js";
 import { diver, EXPLOSION_LENGTH, explosion, planes, stopwatch } from "./pond/sights.js";
@@ -23,12 +23,15 @@ export function draw(ctx, { setting, events }, now) {
     for (const actor of actors) drawActor(ctx, actor, events, now);
   };
   at(ctx, {}, () => {
-    still(ctx, banks);
-    ripples(ctx, now);
+    still(ctx, cover < 1 ? banks : clouded);
+    ripples(ctx, now, cloudy ? CLOUD_HEIGHT : 0);
     if (setting.diver) diver(ctx, now);
     if (cover < 1) bank("far");
-    // Drawn even while out of sight, so that its copy is not made in the middle of a trial.
-    if (cloudy) at(ctx, { x: (cover - 1) * WIDE.width }, () => still(ctx, cloud, CLOUD_HEIGHT));
+    // Both are drawn while out of sight, so that no copy is made in the middle of a trial.
+    if (cloudy && cover < 1) {
+      at(ctx, { x: (cover - 1) * WIDE.width }, () => still(ctx, cloud, CLOUD_HEIGHT));
+      at(ctx, { x: -2 * WIDE.width }, () => still(ctx, clouded));
+    }
     if (setting.planes) planes(ctx, now);
     if (setting.stopwatch) stopwatch(ctx, timed(events, now));
     for (const { kind, time } of events) {
@@ -39,13 +42,22 @@ export function draw(ctx, { setting, events }, now) {
   });
 }
 
-/** @type {(ctx: Ctx, now: number) => void} */
-function ripples(ctx, now) {
+/** One backdrop for both, since most of a trial is spent under the cloud. */
+function clouded(/** @type {Ctx} */ ctx) {
+  banks(ctx);
+  cloud(ctx);
+}
+
+/** @type {(ctx: Ctx, now: number, top: number) => void} */
+function ripples(ctx, now, top) {
   for (let i = 0; i < 14; i++) {
     const x = 210 + i * 41 + 7 * Math.sin(now * 0.6 + i);
     const y = 240 + scatter(i) * 180;
+    if (y < top) continue;
     at(ctx, { x, y, scale: y / 380, alpha: 0.25 + 0.2 * Math.sin(now * 0.9 + i * 2) }, () =>
-      stroke(ctx, "#fff", 2, "M-16 0q8 4 16 0q8 4 16 0"),
+      sprite(ctx, "ripple", [-18, -2, 18, 4], (ctx) =>
+        stroke(ctx, "#fff", 2, "M-16 0q8 4 16 0q8 4 16 0"),
+      ),
     );
   }
 }

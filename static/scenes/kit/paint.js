@@ -113,10 +113,9 @@ export function wash(ctx, top, bottom, ...colours) {
 export function at(ctx, { x = 0, y = 0, scale = 1, face = 1, angle = 0, alpha = 1 }, paint) {
   if (alpha <= 0 || scale <= 0) return;
   ctx.save();
-  ctx.translate(x, y);
-  ctx.scale(scale * face, scale);
-  ctx.rotate(angle);
-  ctx.globalAlpha *= alpha;
+  ctx.transform(scale * face, 0, 0, scale, x, y);
+  if (angle) ctx.rotate(angle);
+  if (alpha < 1) ctx.globalAlpha *= alpha;
   paint();
   ctx.restore();
 }
@@ -125,7 +124,8 @@ export function at(ctx, { x = 0, y = 0, scale = 1, face = 1, angle = 0, alpha = 
 const layers = new Map();
 
 /**
- * Paints something that never changes, from a copy made at the screen's own resolution.
+ * Paints something that never changes, from a copy made at the screen's own resolution. At
+ * the full height it is a backdrop, and must cover everything.
  * @type {(ctx: Ctx, paint: (ctx: Ctx) => void, height?: number) => void}
  */
 export function still(ctx, paint, height = WIDE.height) {
@@ -136,7 +136,7 @@ export function still(ctx, paint, height = WIDE.height) {
     const canvas = document.createElement("canvas");
     canvas.width = Math.ceil(WIDE.width * scale);
     canvas.height = Math.ceil(height * scale);
-    const own = /** @type {Ctx} */ (canvas.getContext("2d"));
+    const own = /** @type {Ctx} */ (canvas.getContext("2d", { alpha: height < WIDE.height }));
     own.scale(scale, scale);
     paint(own);
     layer = { scale, canvas };
@@ -144,4 +144,35 @@ export function still(ctx, paint, height = WIDE.height) {
   }
   ctx.imageSmoothingEnabled = false;
   ctx.drawImage(layer.canvas, 0, 0, layer.canvas.width / a, layer.canvas.height / d);
+}
+
+const MOST_SPRITES = 200;
+/** @type {Map<string, HTMLCanvasElement>} */
+const sprites = new Map();
+
+/**
+ * Like `still`, for something small and upright that moves; it lands on the nearest half pixel.
+ * `name` says all that it depends on, and `bounds` are its left, top, right and bottom.
+ * @type {(ctx: Ctx, name: string, bounds: number[], paint: (ctx: Ctx) => void) => void}
+ */
+export function sprite(ctx, name, [left, top, right, bottom], paint) {
+  const { a, d, e, f } = ctx.getTransform();
+  const [x, y] = [e, f].map((pixels) => Math.round(2 * pixels) / 2);
+  const [x0, y0] = [x + Math.min(a * left, a * right), y + d * top].map(Math.floor);
+  const key = [name, a, d, x - x0, y - y0].join();
+  let copy = sprites.get(key);
+  if (!copy) {
+    if (sprites.size >= MOST_SPRITES) sprites.clear();
+    copy = document.createElement("canvas");
+    copy.width = Math.abs(a) * (right - left) + 2;
+    copy.height = d * (bottom - top) + 2;
+    const own = /** @type {Ctx} */ (copy.getContext("2d"));
+    own.setTransform(a, 0, 0, d, x - x0, y - y0);
+    paint(own);
+    sprites.set(key, copy);
+  }
+  ctx.save();
+  ctx.resetTransform();
+  ctx.drawImage(copy, x0, y0);
+  ctx.restore();
 }

@@ -1,6 +1,19 @@
 // One posable person, about 190 units tall, standing on the origin and facing right.
 
-import { at, box, clamp, fill, INK, line, oval, ring, SHADE, stroke, WHITE } from "./paint.js";
+import {
+  at,
+  box,
+  clamp,
+  fill,
+  INK,
+  line,
+  oval,
+  ring,
+  SHADE,
+  sprite,
+  stroke,
+  WHITE,
+} from "./paint.js";
 
 /** @import {Ctx, Place, Point} from "./paint.js" */
 
@@ -43,6 +56,7 @@ const MOUTHS = {
   unsure: "M-4 14Q0 11 4 13",
 };
 const TORSO = "M-20 5Q-23-30-21-50Q-19-61-6-62H6Q19-61 21-50Q23-30 20 5Q0 9-20 5Z";
+const STANDING = [-48, -212, 48, 9];
 
 /**
  * @typedef {object} Look
@@ -70,27 +84,35 @@ const TORSO = "M-20 5Q-23-30-21-50Q-19-61-6-62H6Q19-61 21-50Q23-30 20 5Q0 9-20 5
  * @property {Point} [left] A hand, measured from the hips.
  * @property {Point} [right]
  * @property {keyof typeof MOUTHS} [mood]
+ * @property {string} [name] For someone who stands, and whose arms alone move: draws them quicker.
  * @property {() => void} [holding] Paints, from the hips, between the body and the arms.
  */
 
 /** @type {(ctx: Ctx, look: Look, pose: Pose & Place) => void} */
 export function person(ctx, look, pose) {
-  const { now = 1, stride = 0, taller = 0, seated, turn = 0.6 } = pose;
+  const { now = 1, stride = 0, taller = 0, seated, turn = 0.6, name } = pose;
   const { left = [-27 + 14 * stride, 2], right = [27 - 14 * stride, 2] } = pose;
   const hips = (seated ? -54 : -76 - taller) + 3 * Math.abs(stride);
-  const neck = { x: 2 * turn, y: -86 + 0.7 * Math.sin(now * 1.7), angle: pose.tilt };
-  at(ctx, pose, () => {
+  const breath = name ? Math.round(2 * Math.sin(now * 1.7)) / 2 : Math.sin(now * 1.7);
+  const neck = { x: 2 * turn, y: hips - 86 + 0.7 * breath, angle: pose.tilt };
+  const body = (/** @type {Ctx} */ ctx) => {
     oval(ctx, SHADE, seated ? 16 : 2, 0, 36, 7);
     for (const side of [1, -1]) leg(ctx, look, side, hips, pose);
-    ctx.translate(0, hips);
     at(ctx, neck, () => fill(ctx, look.hair, STYLES[look.style][0]));
-    torso(ctx, look, seated);
+    at(ctx, { y: hips }, () => torso(ctx, look, seated));
     at(ctx, neck, () => head(ctx, look, pose));
+  };
+  at(ctx, pose, () => {
+    if (name && !stride) sprite(ctx, `${name} ${breath} ${blinks(now)}`, STANDING, body);
+    else body(ctx);
+    ctx.translate(0, hips);
     pose.holding?.();
     arm(ctx, look, 1, right);
     arm(ctx, look, -1, left);
   });
 }
+
+const blinks = (/** @type {number} */ now) => Math.abs(now - 1.9) < 0.06;
 
 /** @type {(ctx: Ctx, look: Look, side: number, hips: number, pose: Pose) => void} */
 function leg(ctx, look, side, hips, { seated, stride = 0 }) {
@@ -144,9 +166,8 @@ function head(ctx, look, { now = 1, turn = 0.6, mood = "smile" }) {
   at(ctx, { x: 7 * turn }, () => {
     for (const x of [-8, 8]) {
       if (!look.beard) oval(ctx, "#e5634d40", x * 1.4, 9, 4.5, 3);
-      const blinking = Math.abs(now - 1.9) < 0.06;
-      oval(ctx, "#1f1a26", x, 1, 2.7, blinking ? 0.7 : 3.3);
-      if (!blinking) oval(ctx, WHITE, x + 0.8, -0.2, 1);
+      oval(ctx, "#1f1a26", x, 1, 2.7, blinks(now) ? 0.7 : 3.3);
+      if (!blinks(now)) oval(ctx, WHITE, x + 0.8, -0.2, 1);
       if (look.glasses) ring(ctx, INK, 1.4, x, 1, 6.8);
     }
     stroke(ctx, "#6b2f2055", 1.6, "M1 3Q5 7 0 8");

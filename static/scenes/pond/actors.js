@@ -25,7 +25,7 @@ import { HAIRS, person, SKINS } from "../kit/person.js";
 import { TOKENS } from "../kit/tokens.js";
 
 /** @import {Ctx, Place, Point} from "../kit/paint.js" */
-/** @import {Look} from "../kit/person.js" */
+/** @import {Look, Pose} from "../kit/person.js" */
 /** @import {PondActor, SceneEvent} from "../types.js" */
 
 const CAST = 0.8;
@@ -64,6 +64,12 @@ function dress({ look, kind }) {
   if (kind === "feeder") return { ...base, style: "bun", skirt: true, glasses: true };
   const beard = look % 6 === 2;
   return { ...base, beard, vest: "#6f7f52", hat: [hat, hat === "sun" ? "#efd494" : top] };
+}
+
+/** @type {(ctx: Ctx, actor: PondActor, now: number, pose: Pose) => void} */
+function thrower(ctx, actor, now, pose) {
+  const name = actor.kind + actor.look;
+  person(ctx, dress(actor), { ...pose, name, now: now + actor.look, turn: 1 });
 }
 
 /**
@@ -133,14 +139,7 @@ function fish(ctx, actor, state, target, stride, now) {
       stroke(ctx, INK, 7, "M0 16V-26");
       oval(ctx, "#d6d7da", 8, -4, 7);
     });
-  person(ctx, dress(actor), {
-    now: now + actor.look,
-    turn: 1,
-    stride,
-    holding,
-    left: rod(-8),
-    right: rod(18),
-  });
+  thrower(ctx, actor, now, { stride, holding, left: rod(-8), right: rod(18) });
 
   const tip = [rod(150)[0], rod(150)[1] - 76 + 3 * Math.abs(stride)];
   /** @type {Point} */
@@ -181,7 +180,7 @@ function feed(ctx, actor, state, target, stride, now) {
     fill(ctx, WOOD, "M-51 13H-5L-11 40H-45Z");
     stroke(ctx, BARK, 1.5, "M-48 22H-8M-46 31H-10");
   };
-  person(ctx, dress(actor), { now: now + actor.look, turn: 1, stride, holding, right });
+  thrower(ctx, actor, now, { stride, holding, right });
   const bread = () => {
     const slice = "M-15 17V-3C-27-22 27-22 15-3V17Z";
     stroke(ctx, WHITE, 11, slice);

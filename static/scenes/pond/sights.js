@@ -15,6 +15,7 @@ import {
   oval,
   ring,
   scatter,
+  sprite,
   stroke,
   TAU,
   TEAL,
@@ -94,7 +95,7 @@ export function diver(/** @type {Ctx} */ ctx, /** @type {number} */ now) {
     const age = Math.abs(now + i * 0.4) % 1.6;
     const { x, y } = course(now - age + 0.5);
     at(ctx, { x, y: y - 10 - 12 * age, alpha: 1 - age / 1.6 }, () =>
-      ring(ctx, WHITE, 1.5, 0, 0, 2 + 3 * age),
+      oval(ctx, "#ffffffb0", 0, 0, 2 + 2.5 * age),
     );
   }
 }
@@ -105,11 +106,13 @@ export function planes(/** @type {Ctx} */ ctx, /** @type {number} */ now) {
     const face = i ? -1 : 1;
     const x = 480 + face * (((now * 105 + 260 + i * 520) % 1200) - 600);
     at(ctx, { x, y: 34 + 30 * i + 4 * Math.sin(now + i), face, scale: 0.9 }, () => {
-      stroke(ctx, GLINT, 4, "M-58-2H-84M-94-2H-108");
-      oval(ctx, NAVY, 12, -11, 13, 9);
-      fill(ctx, colour, "M-48-24H-38L-26-9H26Q42-8 42 2Q42 12 22 12Q-20 12-44 0Z");
-      stroke(ctx, CREAM, 3, "M-34-2H36");
-      fill(ctx, GOLD, "M0 2H22L2 25H-12ZM-46-4H-32L-42 7H-52Z");
+      sprite(ctx, `plane ${colour}`, [-111, -25, 43, 26], (ctx) => {
+        stroke(ctx, GLINT, 4, "M-58-2H-84M-94-2H-108");
+        oval(ctx, NAVY, 12, -11, 13, 9);
+        fill(ctx, colour, "M-48-24H-38L-26-9H26Q42-8 42 2Q42 12 22 12Q-20 12-44 0Z");
+        stroke(ctx, CREAM, 3, "M-34-2H36");
+        fill(ctx, GOLD, "M0 2H22L2 25H-12ZM-46-4H-32L-42 7H-52Z");
+      });
       oval(ctx, "#33304a55", 45, 2, 2.5, 15 + 2 * Math.sin(now * 9));
     });
   }
