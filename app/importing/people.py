@@ -64,9 +64,12 @@ def import_sheet(
                 conflicts.append(str(respondent.first_row.refusal(problem)))
         if conflicts:
             raise BadRows(conflicts)
+        added = []
         for token, respondent in new.items():
-            _add(joined, connection, run, token, respondent)
+            added.append(_add(joined, connection, run, token, respondent))
             advance(1)
+        finished = [replace(person, state="finished", ended_at=now()) for person in added]
+        participants.change(connection, run.id, added, finished)
         audit.log(connection, actor, "import", run.slug, f"{len(new)} people")
     return Imported(
         added=len(new),
@@ -80,7 +83,7 @@ def import_sheet(
 
 def _add(
     database: Database, connection: Connection, run: Run, token: str, respondent: Respondent
-) -> None:
+) -> Participant:
     arrival = Arrival(
         "imported",
         token,
@@ -95,8 +98,7 @@ def _add(
         answers = [respondent.answers.get((step.id, question.id)) for question in step.questions]
         if any(answers):
             records.add(connection, person.token_hash, position, Record(answers=answers))
-    finished = replace(person, state="finished", ended_at=now())
-    participants.change(connection, run.id, [person], [finished])
+    return person
 
 
 def _differs(connection: Connection, person: Participant, respondent: Respondent) -> bool:
