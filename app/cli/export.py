@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from causelab.app.cli._output import json_option, show
+from causelab.app.cli._selection import run_option, source_option
 
 if TYPE_CHECKING:
     from causelab.app.store.tables import Source
@@ -20,12 +21,8 @@ if TYPE_CHECKING:
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder to write to. An earlier export there is replaced.",
 )
-@click.option(
-    "--source",
-    type=click.Choice(["live", "imported", "simulated", "preview"]),
-    help="Whose data to export. By default, the first of these that has any.",
-)
-@click.option("--run", "slug", help="The run's link name. By default, the newest that has people.")
+@source_option
+@run_option
 @click.option("--archive", is_flag=True, help="Write one zip, with the study, report and loaders.")
 @click.option("--recruiter-ids", is_flag=True, help="Include ids that can identify people.")
 @click.option("--verbatim", is_flag=True, help="Do not guard text that a spreadsheet would run.")

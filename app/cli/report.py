@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from causelab.app.cli._output import json_option, show
+from causelab.app.cli._selection import run_option, source_option
 
 if TYPE_CHECKING:
     from causelab.app.store.tables import Source
@@ -13,12 +14,8 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("study")
-@click.option(
-    "--source",
-    type=click.Choice(["live", "imported", "simulated", "preview"]),
-    help="Whose answers to report on. By default, the first of these that has any.",
-)
-@click.option("--run", "slug", help="The run's link name. By default, the newest that has people.")
+@source_option
+@run_option
 @click.option(
     "--figures",
     type=click.Path(file_okay=False, path_type=Path),

@@ -20,8 +20,9 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
+        cause = str(error.strerror).partition(" (while attempting")[0]
         raise Refusal(
-            f"Cannot listen on {host}:{port} ({error.strerror}). Choose another --port."
+            f"Cannot listen on {host}:{port} ({cause}). Choose another --port or --host."
         ) from None
 
 

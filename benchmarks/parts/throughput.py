@@ -41,7 +41,7 @@ def measure(rig: Rig) -> Iterator[Row]:
     def psiturk(workers: int) -> Start:
         return partial(psiturk_server.start, workers=workers)
 
-    tried = {n: turn(psiturk(n), 1).rate for n in rig.size((1, 2, 3, 5), quick=(1, 2))}
+    tried = {n: turn(psiturk(n), 1).rate for n in rig.size((2, 3, 5, 8, 12), quick=(1, 2))}
     best = max(tried, key=tried.__getitem__)
     otree = partial(otree_server.start, places=at_once + 5)
     ours, psiturks, otrees = in_turn(

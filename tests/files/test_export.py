@@ -3,7 +3,7 @@ from datetime import datetime
 
 import pytest
 from click.testing import CliRunner
-from sqlalchemy import insert, select
+from sqlalchemy import insert, select, update
 
 from causelab.app.cli import main
 from causelab.app.export import files
@@ -14,8 +14,8 @@ from causelab.app.runs import Selection, run_to_fill
 from causelab.app.simulate import simulate
 from causelab.app.store import audit, participants, roster
 from causelab.app.store.database import Database
-from causelab.app.store.readers import reading
-from causelab.app.store.tables import Codes, Participants, Responses
+from causelab.app.store.readers import LATELY, reading
+from causelab.app.store.tables import Codes, Participants, Responses, now
 from causelab.app.studies.load import built_in_ids, study_text
 from tests.files.studies import AWKWARD, FORMULAS, awkward_run, exported, rows
 
@@ -184,6 +184,21 @@ def test_a_folder_s_files_are_all_of_one_instant(database, anyone_working, tmp_p
     )  # So that each connection makes several pieces.
     paths = files.write_folder(database, export, tmp_path / "out", "test")
     assert {path.stem: rows(path.read_bytes()) for path in paths} == before
+
+
+def test_an_export_is_gentle_only_while_someone_has_lately_been_heard_from(database):
+    run = simulated(database, "cab", 1).selection.run
+
+    def pace():
+        with reading(database) as readers:
+            return len(readers.connections), readers.rest > 0
+
+    assert pace() == (full_speed := (1 + database.is_postgres, False))
+    enrol(database, run, Arrival("preview"))
+    assert pace() == (1, True)
+    with database.single() as connection:
+        connection.execute(update(Participants).values(last_seen_at=now() - LATELY))
+    assert pace() == full_speed
 
 
 def test_the_command_writes_five_files_and_is_audited(sqlite_url, tmp_path):

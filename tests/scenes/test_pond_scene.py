@@ -4,11 +4,13 @@ import gzip
 import itertools
 
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 
 from scripts.easel import SCENES
 from tests.support.scenes import Camera, changed, timeline
 
 INSTANT = 1e-6
+SCRIPT = "text/javascript"
 # In a frame 480 pixels wide.
 LANDINGS = {
     "near-left": (150, 186),
@@ -116,3 +118,17 @@ def test_the_picture_before_the_start_has_its_people_in_place(camera, now):
     opening, first = (camera.frame(pond(diver=True), time) for time in (now, 0))
     assert changed(opening, first, by=60)[210:, :70].sum() < 20
     assert changed(opening, camera.frame(pond(spots=[], diver=True), now)).sum() > 1000
+
+
+def test_copies_show_all_that_direct_drawing_would(camera, page):
+    source = (SCENES / "kit/paint.js").read_text().replace("export function sprite", "function _")
+    source += "export const sprite = (ctx, name, bounds, paint) => paint(ctx);"
+    direct = Camera(page)
+    page.route("**/paint.js", lambda route: route.fulfill(body=source, content_type=SCRIPT))
+    for look in range(10):
+        scene = pond(look=look, kind="feeder" if look == 9 else "fisher", planes=True)
+        frames = (each.frame(scene, 2.5, room=1200) for each in (camera, direct))
+        differs = changed(*frames, by=40)
+        assert differs.any()
+        # A shift of half a pixel changes edges alone, and a cut changes a patch.
+        assert not sliding_window_view(differs, (3, 3)).all(axis=(2, 3)).any()

@@ -3,13 +3,15 @@
 import re
 import shutil
 import subprocess
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from causelab.app import settings
+from causelab.app.plumbing.cores import CORES
 from causelab.app.store.database import Database
 from tests.support.admin import sign_in
 from tests.support.player import take_part
@@ -77,3 +79,19 @@ def test_a_study_and_the_dashboard_work_over_https_under_a_prefix(browser, sqlit
                 assert [(c["secure"], c["httpOnly"]) for c in context.cookies()] == [(True, True)]
                 strays = [r.url for r in replies if r.status >= 400 or not r.url.startswith(public)]
                 assert strays == []
+
+
+@pytest.mark.skipif(not CORES, reason="only Linux lets a process choose its cores")
+def test_workers_keep_to_a_core_each_even_after_one_is_replaced(sqlite_url):
+    with Server(sqlite_url, workers=len(CORES)) as server:
+        workers = psutil.Process(server.process.pid).children
+
+        def spread():
+            with suppress(psutil.NoSuchProcess):
+                return sorted(worker.cpu_affinity() for worker in workers()) == [[c] for c in CORES]
+
+        eventually(spread)
+        (killed := workers()[-1]).kill()
+        eventually(lambda: killed not in workers() and spread())
+        (scorer,) = eventually(workers()[0].children)
+        assert scorer.cpu_affinity() == CORES
