@@ -39,7 +39,6 @@ def command(
 ) -> None:
     """Write STUDY's data as five CSV files, or as an archive."""
     from causelab.app.export.files import Export, write_folder
-    from causelab.app.participation.score import catch_up
     from causelab.app.plumbing.whole_file import saving
     from causelab.app.runs import select
     from causelab.app.store.audit import COMMAND_LINE
@@ -49,7 +48,6 @@ def command(
         raise click.UsageError("An archive's loaders restore text exactly. Drop --verbatim.")
     database = Database.open()
     selection = select(database, study, slug, source)
-    catch_up(database)
     export = Export(selection, recruiter_ids, guard=not verbatim)
     if archive:
         from causelab.app.export.archive import archive_name, write_archive

@@ -37,7 +37,7 @@ def archive_name(export: Export) -> str:
 
 def write_archive(database: Database, export: Export, file: IO[bytes], actor: str) -> None:
     """Write the archive, with everything in it as the data stood at one instant."""
-    export.log(database, actor, "the archive")
+    export.begin(database, actor, "the archive")
     with database.as_it_stands() as frozen, zipfile.ZipFile(file, "w") as archive:
         for path, pieces in _members(frozen, export):
             entry = zipfile.ZipInfo(path, time.localtime()[:6])

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from causelab.app.export.variables import Variable, factor_columns, variables
+from causelab.app.participation.score import catch_up_on
 from causelab.app.plumbing.whole_file import saving
 from causelab.app.runs import Selection
 from causelab.app.store import audit
@@ -57,8 +58,9 @@ class Export:
             return iter([self._codebook()])
         return self.tables.pieces(readers, file)
 
-    def log(self, database: Database, actor: str, what: str) -> None:
-        """Note in the audit log that the data are going out."""
+    def begin(self, database: Database, actor: str, what: str) -> None:
+        """Bring the rows up to date with the records, and note the export in the audit log."""
+        catch_up_on(database, self.selection.run)
         detail = f"{self.selection.source}: {what}"
         detail += ", with recruiters' ids" if self.recruiter_ids else ""
         with database.single() as connection:
@@ -82,7 +84,7 @@ def as_csv(rows: Iterable[Sequence[str]], guard: bool = True) -> bytes:
 
 def download(database: Database, export: Export, file: FileName, actor: str) -> Iterator[bytes]:
     """One file, with the byte-order mark from which Excel knows that it is UTF-8."""
-    export.log(database, actor, f"{file}.csv")
+    export.begin(database, actor, f"{file}.csv")
 
     def pieces() -> Iterator[bytes]:
         with reading(database) as readers:
@@ -94,7 +96,7 @@ def download(database: Database, export: Export, file: FileName, actor: str) -> 
 
 def write_folder(database: Database, export: Export, folder: Path, actor: str) -> list[Path]:
     """Save the five files, all as the data stood at one instant."""
-    export.log(database, actor, "all five files")
+    export.begin(database, actor, "all five files")
     paths = {file: folder / f"{file}.csv" for file in FILES}
     with reading(database) as readers:
         for file, path in paths.items():

@@ -149,6 +149,13 @@ def scores_of(connection: Connection, participant_id: int) -> list[list[Score]]:
     return [rows_in(stored[step], Score) for step in takewhile(stored.__contains__, count())]
 
 
+def any_queued(connection: Connection, run_id: int, received_by: datetime) -> bool:
+    """Whether any of a run's records up to this time is waiting to be scored, or being scored."""
+    queued = select(Records.step).join(Participants, Participants.id == Records.participant_id)
+    queued = queued.where(Records.due.is_not(None), Records.received_at <= received_by)
+    return connection.scalar(queued.where(Participants.run_id == run_id).limit(1)) is not None
+
+
 def claim(
     connection: Connection, most: int, patience: timedelta
 ) -> tuple[datetime, dict[Key, datetime]]:

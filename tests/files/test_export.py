@@ -1,21 +1,22 @@
+import codecs
 import json
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 from click.testing import CliRunner
-from sqlalchemy import insert, select, update
+from sqlalchemy import delete, insert, select, update
 
 from causelab.app.cli import main
 from causelab.app.export import files
 from causelab.app.export.files import FILES, TABLES, Export
-from causelab.app.participation import standing
+from causelab.app.participation import score, standing
 from causelab.app.participation.enrol import Arrival, enrol
 from causelab.app.runs import Selection, run_to_fill
 from causelab.app.simulate import simulate
-from causelab.app.store import audit, participants, roster
+from causelab.app.store import audit, participants, records, roster
 from causelab.app.store.database import Database
 from causelab.app.store.readers import LATELY, reading
-from causelab.app.store.tables import Codes, Participants, Responses, now
+from causelab.app.store.tables import Codes, Participants, Records, Responses, Trials, now
 from causelab.app.studies.load import built_in_ids, study_text
 from tests.files.studies import AWKWARD, FORMULAS, awkward_run, exported, rows
 
@@ -184,6 +185,27 @@ def test_a_folder_s_files_are_all_of_one_instant(database, anyone_working, tmp_p
     )  # So that each connection makes several pieces.
     paths = files.write_folder(database, export, tmp_path / "out", "test")
     assert {path.stem: rows(path.read_bytes()) for path in paths} == before
+
+
+@pytest.mark.parametrize("held_by_another_scorer", [False, True])
+def test_a_download_waits_for_records_that_are_not_yet_scored(database, held_by_another_scorer):
+    export = simulated(database, "cab", 5)
+    whole = exported(database, export, "scores")
+    with database.single() as connection:
+        connection.execute(delete(Trials))
+        records.requeue_run(connection, export.selection.run.id)
+        if held_by_another_scorer:
+            records.claim(connection, 3, timedelta(seconds=0.3))
+    downloaded = b"".join(files.download(database, export, "scores", "test"))
+    assert rows(downloaded.removeprefix(codecs.BOM_UTF8)) == whole != []
+
+
+def test_a_record_that_cannot_be_scored_holds_back_no_other(database, monkeypatch):
+    monkeypatch.setattr(score, "PATIENCE", timedelta(seconds=2))
+    export = simulated(database, "cab", 5)
+    with database.single() as connection:
+        connection.execute(update(Records).filter_by(participant_id=1).values(body="?", due=now()))
+    assert len(rows(b"".join(files.download(database, export, "participants", "test")))) == 5
 
 
 def test_an_export_is_gentle_only_while_someone_has_lately_been_heard_from(database):
