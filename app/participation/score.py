@@ -1,5 +1,6 @@
 """Deriving trials, responses, events and scores from stored records, a batch at a time."""
 
+import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -37,16 +38,19 @@ def catch_up(database: Database, advance: Callable[[int], object] = int) -> None
 
 def catch_up_on(database: Database, run: Run) -> None:
     """Return once a run's records so far are scored, here or by another scorer."""
-    start = working_since = now()
-    # A record that a scorer fails on stays queued, and must not keep the others from anyone.
-    while now() - working_since < PATIENCE / 2:
+    start = moved_at = now()
+    fewest = math.inf
+    # A dead scorer's claim lapses within this. A record that every scorer fails on stays queued,
+    # and must not keep the others from anyone.
+    while now() - moved_at < 1.2 * PATIENCE:
         with database.single() as connection:
-            if not records.any_queued(connection, run.id, received_by=start):
+            if not (queued := records.queued(connection, run.id, received_by=start)):
                 return
-        if score_batch(database) == BATCH:
-            working_since = now()
-        else:
-            time.sleep(0.05)
+        while score_batch(database) == BATCH:
+            pass
+        if queued < fewest:
+            fewest, moved_at = queued, now()
+        time.sleep(0.05)
 
 
 def score_batch(database: Database) -> int:

@@ -14,6 +14,7 @@ from sqlalchemy import (
     Text,
     bindparam,
     delete,
+    func,
     insert,
     literal,
     select,
@@ -149,11 +150,12 @@ def scores_of(connection: Connection, participant_id: int) -> list[list[Score]]:
     return [rows_in(stored[step], Score) for step in takewhile(stored.__contains__, count())]
 
 
-def any_queued(connection: Connection, run_id: int, received_by: datetime) -> bool:
-    """Whether any of a run's records up to this time is waiting to be scored, or being scored."""
-    queued = select(Records.step).join(Participants, Participants.id == Records.participant_id)
-    queued = queued.where(Records.due.is_not(None), Records.received_at <= received_by)
-    return connection.scalar(queued.where(Participants.run_id == run_id).limit(1)) is not None
+def queued(connection: Connection, run_id: int, received_by: datetime) -> int:
+    """How many of a run's records up to this time are waiting to be scored, or being scored."""
+    of_run = (Participants.id == Records.participant_id) & (Participants.run_id == run_id)
+    counted = select(func.count()).join_from(Records, Participants, of_run)
+    waiting = Records.due.is_not(None), Records.received_at <= received_by
+    return connection.execute(counted.where(*waiting)).scalar_one()
 
 
 def claim(

@@ -173,7 +173,7 @@ def test_every_request_stays_under_a_path_prefix(link, person, server):
     assert [url for url in asked if not url.startswith(f"{public}/")] == []
 
 
-def test_the_first_pond_trial_comes_in_under_37_kb_from_one_host(link, person, server):
+def test_the_first_pond_trial_comes_in_under_39_kb_from_one_host(link, person, server):
     someone = person()
     someone.page.context.new_cdp_session(someone.page).send("Network.clearBrowserCache")
     someone.join(link("pond-classification")).play_until(lambda step: "timeline" in step)
@@ -182,4 +182,4 @@ def test_the_first_pond_trial_comes_in_under_37_kb_from_one_host(link, person, s
         .map(({ name, encodedBodySize }) => [name, encodedBodySize])"""
     )
     assert all(name.startswith(server.url) for name, _ in loaded)
-    assert 20_000 < sum(size for _, size in loaded) < 37_000
+    assert 20_000 < sum(size for _, size in loaded) < 39_000

@@ -33,8 +33,8 @@ def test_a_person_finishes_and_is_scored(file, hz, link, person, stored, row, se
     eventually(lambda: row(someone).state == "finished")
     asked = {(n, q.id) for n, step in enumerate(progress.plan) for q in modelled(step)[0]}
     with server.database.single() as connection:
-        scores = results.scores(connection, [progress.person.id], {name for _, name in asked})
-    assert {(score.step, score.question) for score in scores} == asked != set()
+        scores = list(results.scores(connection, [progress.person.id]))
+    assert {(step, score.question) for _, step, score in scores} == asked != set()
     assert someone.page.locator(".debrief th[scope=row]").count() == len(asked)
 
 

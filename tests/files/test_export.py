@@ -201,7 +201,7 @@ def test_a_download_waits_for_records_that_are_not_yet_scored(database, held_by_
 
 
 def test_a_record_that_cannot_be_scored_holds_back_no_other(database, monkeypatch):
-    monkeypatch.setattr(score, "PATIENCE", timedelta(seconds=2))
+    monkeypatch.setattr(score, "PATIENCE", timedelta(seconds=1))
     export = simulated(database, "cab", 5)
     with database.single() as connection:
         connection.execute(update(Records).filter_by(participant_id=1).values(body="?", due=now()))
