@@ -1,7 +1,7 @@
 """A step's levels, events and scores, stored as the CSV that an export hands on.
 
-They are only ever written and read a step at a time. As table rows they were most of what a
-person cost the database, and every export formatted each number again.
+They are only ever written and read a step at a time. As table rows they would cost the database
+fifty rows a person, and every export would format each number again.
 """
 
 import re
