@@ -10,7 +10,7 @@ from causelab.app.studies.plan import build_plan
 
 Json = dict[str, Any]
 SHORT, LONG = 1, 10
-"""Throws in a rated trial: the study's own, or as many as `pond-discovery` shows."""
+"""Throws in a rated trial: the study's own, or enough for about 2 kB of timings."""
 THROW = """\
   { kind = "enter", who = "newcomer", time = 6.5 },
   { kind = "effect", after = "{test_delay}" },

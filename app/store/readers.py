@@ -25,7 +25,7 @@ class Readers(NamedTuple):
 
 @contextmanager
 def reading(database: Database) -> Iterator[Readers]:
-    """At full speed, or while anyone is taking part, so gently that their saves do not wait."""
+    """At full speed, or while anyone is taking part, so gently that their saves hardly wait."""
     with ExitStack() as stack:
         connections = [first := stack.enter_context(database.read())]
         gently = participants.anyone_working(first, LATELY)
