@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from causelab.app.analysis.scoring import Predicted, predict
+from causelab.app.analysis.scoring import predict
 from causelab.app.analysis.variables import Variable
 from causelab.app.studies.analysis_plan import Measure
 from causelab.app.studies.design import Design
 from causelab.app.studies.plan import Plan, build_plan
+from causelab.app.studies.score import Score
 
-Made = dict[tuple[str, str], Predicted]
+Made = dict[tuple[str, str], Score]
 """A step's predictions, by model and question."""
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
@@ -15,17 +15,7 @@ from causelab.app.studies.paradigms.base import ANSWER, Prediction, Seen
 from causelab.app.studies.plan import Plan, Step, build_plan
 from causelab.app.studies.questions import Question
 from causelab.app.studies.records import Record, as_shown
-
-
-class Predicted(NamedTuple):
-    """One model's prediction for one question. With the unit `answer`, it is on its scale."""
-
-    question: str
-    model: str
-    prediction: float
-    unit: str
-    belief: float
-    category: str | None
+from causelab.app.studies.score import Score
 
 
 def _validated(declaration: Any, table: object) -> Any:
@@ -71,7 +61,7 @@ class History:
         models: Sequence[str],
         position: int,
         on_fault: Callable[[str, Exception], None] | None = None,
-    ) -> Iterator[Predicted]:
+    ) -> Iterator[Score]:
         """The predictions for one step, from those of the models that make any.
 
         With `on_fault`, a model that fails is reported there and costs the others nothing.
@@ -96,18 +86,18 @@ class History:
                     yield _for_question(question, model.id, made)
 
 
-def _for_question(question: Question, model: str, made: Prediction) -> Predicted:
+def _for_question(question: Question, model: str, made: Prediction) -> Score:
     value, category = float(made.value), made.category
     if made.unit == ANSWER:
         low, high = question.span
         value = low + value * (high - low)
         category = category or question.categorise(value)
-    return Predicted(question.id, model, value, made.unit, float(made.belief), category)
+    return Score(question.id, model, value, made.unit, float(made.belief), category)
 
 
 def predict(
     models: Sequence[str], plan: Plan, position: int, records: Mapping[int, Record]
-) -> Iterator[Predicted]:
+) -> Iterator[Score]:
     """The predictions for a step by itself. A `History` is quicker for several."""
     return History(plan, records).predict(models, position)
 
@@ -119,7 +109,7 @@ class Planned:
     condition: str
     trial: str
     levels: Levels
-    predicted: Predicted
+    predicted: Score
 
 
 def planned_predictions(design: Design) -> list[Planned]:

@@ -12,11 +12,10 @@ from causelab.app.studies.analysis_plan import Flag
 from causelab.app.studies.declared import as_text
 from causelab.app.studies.design import Design
 from causelab.app.studies.format import Factor
-from causelab.app.studies.paradigms import paradigm_named
+from causelab.app.studies.outline import paradigms_of
 from causelab.app.studies.questions import UNCLEAR, Choice, Percent, Question, Ranged, Text
 from causelab.app.studies.records import Answer, Record, Viewing
 from causelab.app.studies.script import every_step
-from causelab.app.studies.steps import Trial
 
 Type = Literal["string", "integer", "number", "boolean", "datetime"]
 
@@ -115,8 +114,7 @@ def factor_columns(design: Design) -> dict[str, Factor]:
 def variables(design: Design) -> dict[str, Variable]:
     """Every column, from declarations alone: nothing that a participant gave can leak from it."""
     steps = [scripted.step for scripted in every_step(design)]
-    names = {step.paradigm for step in steps if isinstance(step, Trial)}
-    paradigms = [paradigm_named(name) for name in sorted(names)]
+    paradigms = paradigms_of(design).values()
     questions = [question for step in steps for question in step.questions]
     conditions = design.groups | design.conditions
     values = {

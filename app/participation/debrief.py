@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from causelab.app.analysis.scoring import History, Predicted, modelled
+from causelab.app.analysis.scoring import History, modelled
 from causelab.app.participation.record import Progress
 from causelab.app.plumbing.faults import log_fault
 from causelab.app.store import records
 from causelab.app.store.database import Database
-from causelab.app.store.lines import Score
 from causelab.app.studies.format import Study
 from causelab.app.studies.paradigms import paradigm_named
 from causelab.app.studies.questions import Choice, Percent, Question, Ranged, Text
 from causelab.app.studies.records import Answer
+from causelab.app.studies.score import Score
 from causelab.app.studies.wording import as_html
 
 
@@ -82,7 +82,7 @@ def _own_answer(question: Question, answer: Answer) -> str:
     return question.worded(answer.typed)
 
 
-def _model_answer(question: Question, predicted: Predicted | Score) -> str:
+def _model_answer(question: Question, predicted: Score) -> str:
     if isinstance(question, Choice) and predicted.category in question.categories:
         return question.options[question.categories.index(str(predicted.category))].label
     if isinstance(question, Ranged):

@@ -8,12 +8,12 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from causelab.app.analysis import quality
-from causelab.app.analysis.scoring import History, Predicted
+from causelab.app.analysis.scoring import History
 from causelab.app.participation.standing import note_progress
 from causelab.app.plumbing.faults import log_fault
 from causelab.app.store import participants, records, runs
 from causelab.app.store.database import Database
-from causelab.app.store.lines import Score, as_lines, level_cells
+from causelab.app.store.lines import as_lines, level_cells
 from causelab.app.store.records import Key
 from causelab.app.store.runs import Run
 from causelab.app.store.tables import Responses, Table, Trials, now
@@ -22,6 +22,7 @@ from causelab.app.studies.format import Study
 from causelab.app.studies.paradigms.base import ANSWER
 from causelab.app.studies.plan import Plan
 from causelab.app.studies.records import Record, values_of
+from causelab.app.studies.score import Score
 
 BATCH = 300
 PATIENCE = timedelta(seconds=15)
@@ -136,7 +137,7 @@ def _derive(design: Design, key: Key, history: History) -> Derived:
             given = (typed, answer.meant, value.number, value.category, answer.rt_ms, answer.pasted)
             responses.append((*key, question.id, *given))
     scores = sorted(
-        Score(*p, _distance(p, numbers))
+        p._replace(distance=_distance(p, numbers))
         for p in _predictions(design.study, key, history)
         if p.question in numbers
     )
@@ -159,14 +160,14 @@ def _derive(design: Design, key: Key, history: History) -> Derived:
     return {Trials: [trial], Responses: responses}
 
 
-def _predictions(study: Study, key: Key, history: History) -> list[Predicted]:
+def _predictions(study: Study, key: Key, history: History) -> list[Score]:
     def log(model: str, error: Exception) -> None:
         log_fault(f"scoring step {key[1]} of participant {key[0]} with {model}", error)
 
     return list(history.predict(study.models, key[1], on_fault=log))
 
 
-def _distance(predicted: Predicted, numbers: Mapping[str, float | None]) -> float | None:
+def _distance(predicted: Score, numbers: Mapping[str, float | None]) -> float | None:
     number = numbers[predicted.question]
     return (
         number - predicted.prediction if number is not None and predicted.unit == ANSWER else None

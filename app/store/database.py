@@ -15,7 +15,6 @@ from sqlalchemy import (
     Connection,
     Dialect,
     Engine,
-    Insert,
     TypeDecorator,
     bindparam,
     create_engine,
@@ -215,12 +214,8 @@ def upsert(dialect: str, table: type[Table]) -> postgresql.Insert | sqlite.Inser
 
 def insert_new(connection: Connection, table: type[Table], row: dict[str, Any]) -> bool:
     """Insert a row unless its key is taken, and say whether it went in."""
-    return bool(connection.execute(_insert_new(connection.dialect.name, table), row).all())
-
-
-@cache
-def _insert_new(dialect: str, table: type[Table]) -> Insert:
-    return upsert(dialect, table).on_conflict_do_nothing().returning(text("1"))
+    adding = upsert(connection.dialect.name, table).on_conflict_do_nothing().returning(text("1"))
+    return bool(connection.execute(adding, row).all())
 
 
 def insert_rows(connection: Connection, table: type[Table], rows: Sequence[Sequence[Any]]) -> None:

@@ -30,13 +30,13 @@ from causelab.app.store.csv_cells import (
     text_cell,
     truth_cell,
 )
-from causelab.app.store.lines import Score
 from causelab.app.store.participants import INCLUDED
 from causelab.app.store.readers import Readers
 from causelab.app.store.runs import Run
 from causelab.app.store.tables import Codes, Participants, Responses, Source, Trials
 from causelab.app.studies.declared import as_text
 from causelab.app.studies.format import Factor
+from causelab.app.studies.score import Score
 from causelab.app.studies.timeline import ShownEvent
 
 TableName = Literal["participants", "responses", "events", "scores"]

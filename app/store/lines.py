@@ -7,7 +7,7 @@ fifty rows a person, and every export would format each number again.
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import ConfigDict, TypeAdapter
 
@@ -15,21 +15,8 @@ from causelab.app.store.csv_cells import quoted
 from causelab.app.studies.declared import Level, as_text
 from causelab.app.studies.design import Levels
 from causelab.app.studies.format import Factor
+from causelab.app.studies.score import Score
 from causelab.app.studies.timeline import ShownEvent
-
-
-class Score(NamedTuple):
-    """A model's prediction of an answer."""
-
-    question: str
-    model: str
-    prediction: float
-    unit: str
-    belief: float
-    category: str | None
-    distance: float | None
-    """The answer minus the prediction, where the model predicts it outright."""
-
 
 Row = TypeVar("Row", Score, ShownEvent)
 _LATER = ConfigDict(defer_build=True)

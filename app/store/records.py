@@ -25,7 +25,7 @@ from sqlalchemy.exc import IntegrityError
 
 from causelab.app.errors import Conflict, Gone
 from causelab.app.store.database import among, insert_rows, upsert
-from causelab.app.store.lines import Score, rows_in
+from causelab.app.store.lines import rows_in
 from causelab.app.store.prepared import Prepared
 from causelab.app.store.tables import (
     DERIVED,
@@ -38,6 +38,7 @@ from causelab.app.store.tables import (
     now,
 )
 from causelab.app.studies.records import Record
+from causelab.app.studies.score import Score
 
 Key = tuple[int, int]
 """A participant's id and a step's position."""

@@ -6,8 +6,9 @@ from typing import Any
 from sqlalchemy import Connection, func, select
 
 from causelab.app.store import codes
-from causelab.app.store.lines import Score, rows_in
+from causelab.app.store.lines import rows_in
 from causelab.app.store.tables import Participants, Responses, Source, Trials
+from causelab.app.studies.score import Score
 
 Rows = Sequence[Any]
 

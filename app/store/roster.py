@@ -8,8 +8,9 @@ from typing import Any
 from sqlalchemy import Connection, Row, case, func, or_, select
 
 from causelab.app.store import codes
-from causelab.app.store.lines import Score, rows_in
+from causelab.app.store.lines import rows_in
 from causelab.app.store.tables import Participants, Responses, Source, Trials
+from causelab.app.studies.score import Score
 from causelab.app.studies.timeline import ShownEvent
 
 Stored = Row[*tuple[Any, ...]]

@@ -13,10 +13,11 @@ from causelab.app.participation import enrol, score
 from causelab.app.participation.record import person_with
 from causelab.app.participation.score import catch_up
 from causelab.app.store import records
-from causelab.app.store.lines import Score, rows_in
+from causelab.app.store.lines import rows_in
 from causelab.app.store.tables import Records, now
 from causelab.app.studies.load import study_text
 from causelab.app.studies.paradigms import paradigm_named
+from causelab.app.studies.score import Score
 from tests.support.runs import open_run
 from tests.support.visitor import Visitor, through_client
 

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from sqlalchemy import literal, select
 
 from causelab.app.store.csv_cells import guarded, stored_cells
-from causelab.app.store.lines import Score, as_lines, level_cells, rows_in
+from causelab.app.store.lines import as_lines, level_cells, rows_in
 from causelab.app.studies.format import Factor
+from causelab.app.studies.score import Score
 from causelab.app.studies.timeline import ShownEvent
 
 NAME = st.from_regex(r"[A-Za-z0-9][A-Za-z0-9._ -]*", fullmatch=True)

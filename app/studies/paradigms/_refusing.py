@@ -3,6 +3,7 @@
 from causelab.app.errors import Refusal
 
 
+# A class, since `contextmanager` is slow enough to show in scoring.
 class refusing:
     """Turn a model's `ValueError` into a refusal with the same message."""
 
