@@ -47,6 +47,8 @@ def test_records_outlive_a_dropped_network_and_a_closed_tab(link, person, stored
     assert someone.position == 0
     context.set_offline(True)
     someone.play_until(lambda step: step["title"] == "Last questions")
+    # Chromium lets a closing tab back online, and a retry could then slip out.
+    someone.page.evaluate("() => void (window.fetch = () => new Promise(() => {}))")
     someone.page.close()
     assert stored(someone).records == {}
 
