@@ -80,9 +80,19 @@ class Load:
         return 1000 * statistics.quantiles(self.saves, n=20, method="inclusive")[-1]
 
 
-def crowd(platform: Platform, people: int, at_once: int, seed: int = 0, pause: float = 0) -> Load:
-    """Send people through, and time it until everything of theirs is stored and scored."""
-    load, before = Load(), platform.stored()
+def crowd(
+    platform: Platform,
+    people: int,
+    at_once: int,
+    seed: int = 0,
+    pause: float = 0,
+    load: Load | None = None,
+) -> Load:
+    """Send people through, and time it until everything of theirs is stored and scored.
+
+    Pass a `load` to read it while it fills.
+    """
+    load, before = load or Load(), platform.stored()
     waiting = iter(range(people))
 
     async def seat() -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from causelab.app.cli._output import json_option, show
+from causelab.app.cli._output import json_option, show, warn
 from causelab.app.cli._selection import run_option, source_option
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ def command(
 ) -> None:
     """Write STUDY's data as five CSV files, or as an archive."""
     from causelab.app.export.files import Export, write_folder
+    from causelab.app.participation.score import unscored_notice
     from causelab.app.plumbing.whole_file import saving
     from causelab.app.runs import select
     from causelab.app.store.audit import COMMAND_LINE
@@ -52,12 +53,14 @@ def command(
     if archive:
         from causelab.app.export.archive import archive_name, write_archive
 
+        export.begin(database, COMMAND_LINE, "the archive")
         paths = [folder / archive_name(export)]
         with saving(paths[0]) as file:
-            write_archive(database, export, file, COMMAND_LINE)
+            write_archive(database, export, file)
     else:
         paths = write_folder(database, export, folder, COMMAND_LINE)
     run, files = selection.run, [str(path) for path in paths]
+    warn(unscored_notice(database, run))
     facts = {"study": run.study_id, "run": run.slug, "source": selection.source, "files": files}
     heading = f"Exported the {selection.source} participants of the run {run.slug}:"
     show(as_json, facts, "\n  ".join([heading, *files]))

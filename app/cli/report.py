@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from causelab.app.cli._output import json_option, show
+from causelab.app.cli._output import json_option, show, warn
 from causelab.app.cli._selection import run_option, source_option
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def command(
     """Say whether STUDY's claims replicated, and rank its models. STUDY may name a run."""
     from causelab.app.charts.render import save
     from causelab.app.charts.results import figures_of
-    from causelab.app.participation.score import catch_up
+    from causelab.app.participation.score import catch_up_on, unscored_notice
     from causelab.app.results.report import report
     from causelab.app.results.text import as_text
     from causelab.app.runs import select
@@ -36,7 +36,8 @@ def command(
 
     database = Database.open()
     selection = select(database, study, slug, source)
-    catch_up(database)
+    catch_up_on(database, selection.run)
+    warn(unscored_notice(database, selection.run))
     made = report(database, selection)
     text = as_text(made)
     if figures:

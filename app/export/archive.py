@@ -35,9 +35,8 @@ def archive_name(export: Export) -> str:
     return f"{export.selection.run.slug}-{export.selection.source}.zip"
 
 
-def write_archive(database: Database, export: Export, file: IO[bytes], actor: str) -> None:
-    """Write the archive, with everything in it as the data stood at one instant."""
-    export.begin(database, actor, "the archive")
+def write_archive(database: Database, export: Export, file: IO[bytes]) -> None:
+    """Write the archive of an export that has begun, all as the data stood at one instant."""
     with database.as_it_stands() as frozen, zipfile.ZipFile(file, "w") as archive:
         for path, pieces in _members(frozen, export):
             entry = zipfile.ZipInfo(path, time.localtime()[:6])
@@ -46,10 +45,10 @@ def write_archive(database: Database, export: Export, file: IO[bytes], actor: st
                 member.writelines(pieces)
 
 
-def write_archive_apart(database_url: str, export: Export, path: Path, actor: str) -> None:
+def write_archive_apart(database_url: str, export: Export, path: Path) -> None:
     """`write_archive`, for another process to run."""
     with closing(Database(database_url)) as database, path.open("wb") as file:
-        write_archive(database, export, file, actor)
+        write_archive(database, export, file)
 
 
 def _members(database: Database, export: Export) -> Iterator[tuple[str, Iterable[bytes]]]:

@@ -54,6 +54,17 @@ def catch_up_on(database: Database, run: Run) -> None:
         time.sleep(0.05)
 
 
+def unscored_notice(database: Database, run: Run) -> str:
+    """What to tell a researcher, if any of a run's records should have been scored by now."""
+    with database.single() as connection:
+        if not (late := records.queued(connection, run.id, received_by=now() - PATIENCE)):
+            return ""
+    return (
+        f"Records that are stored but not yet scored: {late:,}. The results and exports lack "
+        "them. If the number does not fall, the server's log says why."
+    )
+
+
 def score_batch(database: Database) -> int:
     """Score some waiting records, and return how many. Any number of scorers may run at once."""
     with database.single() as connection:

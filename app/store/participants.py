@@ -25,6 +25,8 @@ from causelab.app.store.prepared import Prepared
 from causelab.app.store.tables import DERIVED, Participants, Plans, Records, Runs, now
 from causelab.app.studies.plan import Step
 
+LATELY = timedelta(minutes=5)
+
 
 @dataclass(frozen=True)
 class Participant(Standing):
@@ -173,9 +175,9 @@ def silent(connection: Connection, run_id: int, minutes: float) -> list[Particip
     return [Participant(*row) for row in connection.execute(wanted.limit(1000))]
 
 
-def anyone_working(connection: Connection, within: timedelta) -> bool:
-    """Whether someone who is taking part, in any run, was heard from this recently."""
-    heard = select(Participants.id).where(_WORKING, Participants.last_seen_at > now() - within)
+def anyone_working(connection: Connection) -> bool:
+    """Whether someone who is taking part, in any run, was heard from lately."""
+    heard = select(Participants.id).where(_WORKING, Participants.last_seen_at > now() - LATELY)
     return connection.scalar(heard.limit(1)) is not None
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import timedelta
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -12,7 +11,6 @@ from causelab.app.store.database import Database
 
 PIECE_BYTES = 2_000_000
 GENTLE_PIECE_BYTES, GENTLE_REST = 100_000, 0.008
-LATELY = timedelta(minutes=5)
 
 
 class Readers(NamedTuple):
@@ -28,7 +26,7 @@ def reading(database: Database) -> Iterator[Readers]:
     """At full speed, or while anyone is taking part, so gently that their saves hardly wait."""
     with ExitStack() as stack:
         connections = [first := stack.enter_context(database.read())]
-        gently = participants.anyone_working(first, LATELY)
+        gently = participants.anyone_working(first)
         if database.is_postgres:
             if not gently and (second := stack.enter_context(database.read())) is not first:
                 snapshot.share(first, second)

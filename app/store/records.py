@@ -151,12 +151,17 @@ def scores_of(connection: Connection, participant_id: int) -> list[list[Score]]:
     return [rows_in(stored[step], Score) for step in takewhile(stored.__contains__, count())]
 
 
+_QUEUED = Prepared(
+    select(func.count())
+    .join_from(Records, Participants, Participants.id == Records.participant_id)
+    .where(Participants.run_id == bindparam("run"), Records.due.is_not(None))
+    .where(Records.received_at <= bindparam("by"))
+)
+
+
 def queued(connection: Connection, run_id: int, received_by: datetime) -> int:
     """How many of a run's records up to this time are waiting to be scored, or being scored."""
-    of_run = (Participants.id == Records.participant_id) & (Participants.run_id == run_id)
-    counted = select(func.count()).join_from(Records, Participants, of_run)
-    waiting = Records.due.is_not(None), Records.received_at <= received_by
-    return connection.execute(counted.where(*waiting)).scalar_one()
+    return int(_QUEUED.rows(connection, {"run": run_id, "by": received_by})[0][0])
 
 
 def claim(

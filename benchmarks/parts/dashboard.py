@@ -12,7 +12,7 @@ from functools import partial
 from playwright.sync_api import sync_playwright
 
 from benchmarks.costs import command, meanwhile, timed
-from benchmarks.driver import crowd
+from benchmarks.driver import Load, crowd
 from benchmarks.figures import Row, alone, at_most, compare, in_turn
 from benchmarks.platforms import causelab_server
 from benchmarks.platforms.causelab_server import Causelab
@@ -23,6 +23,7 @@ from tests.support.browser import launch
 from tests.support.visitor import Visitor, over_http
 
 POLL_SECONDS = 0.4
+SPELL_SECONDS = 3
 CONTROL = "an empty loop at the lowest priority"
 BUSY_LOOP = "import os, time\nos.nice(19)\nwhile time.process_time() < 3: pass"
 OPENINGS = ("`causelab report`", "Results page, first opening", "Results page, after a new person")
@@ -59,7 +60,6 @@ def _in_company(rig: Rig, server: Causelab) -> Iterator[Row]:
     researcher, seeds = Researcher(server), itertools.count(10)
     people, pause = rig.size((30, 1.0), quick=(4, 0.2))
     company: dict[str, Callable[[], object]] = {
-        "nothing": lambda: None,
         "an open dashboard": lambda: [researcher.get_of_run(page) for page in ("revision", "")],
         "exports": researcher.export,
         # A new `sd` each time, so that no result comes from the cache.
@@ -69,16 +69,31 @@ def _in_company(rig: Rig, server: Causelab) -> Iterator[Row]:
         CONTROL: lambda: subprocess.run([sys.executable, "-c", BUSY_LOOP], check=True),
     }
 
-    def save_p95(work: Callable[[], object]) -> float:
-        with meanwhile(work, POLL_SECONDS):
-            return crowd(server, 3 * people, people, next(seeds), pause).save_p95
+    def save_p95(work: Callable[[], object]) -> tuple[float, float]:
+        """Beside the work and alone. They alternate, since the machine's own speed wanders."""
+        whole, beside, quiet = Load(), Load(), Load()
+
+        def work_then_rest() -> None:
+            first, start = len(whole.saves), time.perf_counter()
+            while time.perf_counter() < start + SPELL_SECONDS:
+                time.sleep(POLL_SECONDS)
+                work()
+            last = len(whole.saves)
+            time.sleep(time.perf_counter() - start)
+            beside.saves += whole.saves[first:last]
+            quiet.saves += whole.saves[last:]
+
+        with meanwhile(work_then_rest, 0):
+            crowd(server, 6 * people, people, next(seeds), pause, whole)
+        return beside.save_p95, quiet.save_p95
 
     crowd(server, people, 4)
     researcher.get_of_run()
-    quiet, *others = in_turn(rig.repeats, [partial(save_p95, work) for work in company.values()])
-    for name, waits in zip(list(company)[1:], others, strict=True):
+    turns = in_turn(rig.repeats, [partial(save_p95, work) for work in company.values()])
+    for name, waits in zip(company, turns, strict=True):
+        beside, quiet = zip(*waits, strict=True)
         target = None if name == CONTROL else at_most(1.2)
-        yield compare(f"Save p95 beside {name}", "ms", waits, "alone", quiet, target)
+        yield compare(f"Save p95 beside {name}", "ms", beside, "alone", quiet, target)
 
 
 def _to_screen(server: Causelab) -> list[float]:

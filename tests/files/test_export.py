@@ -12,13 +12,17 @@ from causelab.app.export.files import FILES, TABLES, Export
 from causelab.app.participation import score, standing
 from causelab.app.participation.enrol import Arrival, enrol
 from causelab.app.runs import Selection, run_to_fill
+from causelab.app.settings import Settings
 from causelab.app.simulate import simulate
 from causelab.app.store import audit, participants, records, roster
 from causelab.app.store.database import Database
-from causelab.app.store.readers import LATELY, reading
+from causelab.app.store.participants import LATELY
+from causelab.app.store.readers import reading
 from causelab.app.store.tables import Codes, Participants, Records, Responses, Trials, now
 from causelab.app.studies.load import built_in_ids, study_text
+from causelab.app.web import create_app
 from tests.files.studies import AWKWARD, FORMULAS, awkward_run, exported, rows
+from tests.support.admin import signed_in_client
 
 
 def simulated(database, study, people):
@@ -200,12 +204,26 @@ def test_a_download_waits_for_records_that_are_not_yet_scored(database, held_by_
     assert rows(downloaded.removeprefix(codecs.BOM_UTF8)) == whole != []
 
 
-def test_a_record_that_cannot_be_scored_holds_back_no_other(database, monkeypatch):
-    monkeypatch.setattr(score, "PATIENCE", timedelta(seconds=1))
-    export = simulated(database, "cab", 5)
+def test_a_record_that_cannot_be_scored_is_pointed_out_and_holds_back_no_other(
+    database, database_url, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(score, "PATIENCE", timedelta(seconds=0.5))
+    run = simulated(database, "cab", 5).selection.run
+    client = signed_in_client(create_app(Settings(database_url=database_url)))
+    runner = CliRunner(env={"DATABASE_URL": database_url})
+
+    def told():
+        commands = ["export", "cab", "--out", str(tmp_path)], ["report", "cab"]
+        texts = [runner.invoke(main, command).stderr for command in commands]
+        texts += [client.get(f"/admin/runs/{run.slug}/{tab}").text for tab in ("", "data")]
+        return {"not yet scored: 1." in text for text in texts}
+
+    assert told() == {False}
     with database.single() as connection:
-        connection.execute(update(Records).filter_by(participant_id=1).values(body="?", due=now()))
-    assert len(rows(b"".join(files.download(database, export, "participants", "test")))) == 5
+        spoilt = update(Records).filter_by(participant_id=1, step=0)
+        connection.execute(spoilt.values(body="?", due=now()))
+    assert told() == {True}
+    assert len(rows((tmp_path / "participants.csv").read_bytes())) == 5
 
 
 def test_an_export_is_gentle_only_while_someone_has_lately_been_heard_from(database):

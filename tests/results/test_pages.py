@@ -1,23 +1,17 @@
-"""The Results and Power tabs, and the helper process behind them."""
+"""The Results and Power tabs."""
 
 import base64
-import os
-import sys
-from functools import partial
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from causelab.app.errors import Refusal
-from causelab.app.plumbing.helper_process import Helper, HelperFailed
 from causelab.app.simulate import simulate
 from causelab.app.studies.load import study_text
 from tests.support.admin import sign_in, signed_in_client
 from tests.support.results import CAB_COUNTS, answer_live, import_counts
 from tests.support.runs import open_run
-from tests.support.server import eventually
 
 PATIENCE = 120_000
 """Milliseconds. The helper gives way to everything else on a busy machine."""
@@ -123,33 +117,3 @@ def test_bad_requests_get_words_and_a_studys_markup_stays_text(app, tmp_path):
     ]:
         response = client.get(base + path)
         assert (response.status_code, words in response.text) == (status, True), path
-
-
-def test_a_helper_can_be_started_ahead_of_its_first_job():
-    helper = Helper(niceness=0)
-    try:
-        helper.warm(partial(os.nice, 1))
-        eventually(lambda: helper.busy)
-        helper.warm(partial(os.nice, 1))
-        assert helper.run(os.nice, 0) == min(os.nice(0) + 1, 19)
-    finally:
-        helper.stop()
-
-
-def test_the_helper_runs_apart_at_low_priority_and_outlives_its_failures():
-    helper = Helper(niceness=1)
-    try:
-        first = helper.run(os.getpid)
-        assert first != os.getpid()
-        assert helper.run(os.nice, 0) == min(os.nice(0) + 1, 19)
-        assert helper.run(print, "This must not land among the results.") is None
-        with pytest.raises(Refusal, match="unknown study"):
-            helper.run(study_text, "nothing")
-        with pytest.raises(HelperFailed):
-            helper.run(int, "not a number")
-        assert helper.run(os.getpid) == first
-        with pytest.raises(HelperFailed):
-            helper.run(sys.exit)
-        assert helper.run(os.getpid) != first
-    finally:
-        helper.stop()

@@ -2,10 +2,12 @@
 
 import json
 import re
+from datetime import timedelta
 from functools import partial
 
 import pytest
 from click.testing import CliRunner
+from sqlalchemy import delete
 
 from causelab.app import coding
 from causelab.app.charts.render import render
@@ -20,7 +22,8 @@ from causelab.app.results.text import as_text
 from causelab.app.results.words import better_as_answers
 from causelab.app.runs import Selection, set_state
 from causelab.app.simulate import simulate
-from causelab.app.store import participants, results
+from causelab.app.store import participants, records, results
+from causelab.app.store.tables import Responses
 from causelab.app.studies.load import built_in_ids
 from causelab.app.studies.simulated import Noise
 from tests.support.results import CAB_COUNTS, answer_live, counts_csv, import_counts
@@ -84,6 +87,27 @@ def test_every_study_reports_on_nobody_one_person_and_many(lite, study):
     drawn = render(next(iter(figures_of(made).values())), "svg").decode()
     assert f"{made.people} simulated participants" in drawn
     assert "NaN" not in drawn
+
+
+def test_the_command_waits_for_records_that_another_scorer_holds(database, database_url):
+    run = open_run(database, "cab")
+    simulate(database, run, 5, seed=1)
+    command = partial(CliRunner(env={"DATABASE_URL": database_url}).invoke, main, ["report", "cab"])
+    whole = command().stdout
+    with database.single() as connection:
+        connection.execute(delete(Responses))
+        records.requeue_run(connection, run.id)
+        records.claim(connection, 100, timedelta(seconds=1))
+    assert command().stdout == whole != ""
+
+
+def test_a_figure_says_what_its_axes_and_panels_are(lite):
+    run = open_run(lite, "blicket")
+    simulate(lite, run, 12, seed=1)
+    figures = figures_of(report(lite, Selection(run, "simulated")))
+    drawn = render(next(spec for name, spec in figures.items() if name.endswith("-models")), "svg")
+    labels = set(re.findall(r">([^<>]+)<", drawn.decode()))
+    assert {"People", "Mean answer", "Predicted answer"} <= labels
 
 
 def test_sources_are_kept_apart_and_a_departure_is_named(lite):

@@ -14,15 +14,15 @@ from causelab.app.export.archive import archive_name, write_archive_apart
 from causelab.app.export.files import FILES, Export, FileName, as_csv, download
 from causelab.app.importing.answer_sheet import MOST_PEOPLE, BadRows, blank_sheet, read_sheet
 from causelab.app.importing.people import import_sheet
-from causelab.app.plumbing.helper_process import Helper
+from causelab.app.participation.score import unscored_notice
 from causelab.app.plumbing.tabular import MAX_BYTES
 from causelab.app.web.admin._access import accepts, actor
+from causelab.app.web.admin._helpers import for_archives
 from causelab.app.web.admin._pages import render_run, run_at, selection_at
 from causelab.app.web.context import database
 
 blueprint = Blueprint("data", __name__)
 MOST_PROBLEMS_SHOWN = 500
-_helper = Helper(niceness=10)
 
 
 @blueprint.get("/runs/<slug>/data")
@@ -43,9 +43,10 @@ def table(slug: str, file: FileName) -> Response:
 def archive(slug: str) -> Response:
     """The archive. It is built on disk first, so that a fault cannot pass for a download."""
     export = _export(slug)
+    export.begin(database(), actor(), "the archive")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "archive.zip")
-        _helper.run_once(write_archive_apart, database().url, export, path, actor())
+        for_archives.run(write_archive_apart, database().url, export, path)
         file = path.open("rb")  # It outlives its name, and the response closes it.
     response = send_file(file, as_attachment=True, download_name=archive_name(export))
     response.headers["Cache-Control"] = "no-store"
@@ -81,6 +82,7 @@ def _render(slug: str, **context: Any) -> str:
     return render_run(
         "admin/data.html",
         selection,
+        unscored=unscored_notice(database(), selection.run),
         files=FILES,
         most_people=MOST_PEOPLE,
         most_problems=MOST_PROBLEMS_SHOWN,

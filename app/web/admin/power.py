@@ -7,17 +7,16 @@ from flask import Blueprint, request
 from causelab.app.charts.pages import power_view
 from causelab.app.charts.render import Format, data_url
 from causelab.app.errors import Conflict, Refusal
-from causelab.app.plumbing.helper_process import Helper
 from causelab.app.results.power import SIZES, Assumptions, Power, origins_of, usual_studies
 from causelab.app.studies.format import Presentation
 from causelab.app.studies.simulated import Noise
+from causelab.app.web.admin._helpers import for_power
 from causelab.app.web.admin._pages import render_run, selection_at
 
 blueprint = Blueprint("power", __name__)
 
 MOST_PEOPLE = 5000
 MOST_STUDIES = 2000
-_helper = Helper(niceness=10)
 
 
 @blueprint.get("/runs/<slug>/power")
@@ -75,6 +74,6 @@ def _assumed(form: dict[str, str], most: int) -> Assumptions:
 def _analysis(
     study_text: str, presentation: Presentation, assumed: Assumptions
 ) -> tuple[Power, dict[str, dict[Format, bytes]]]:
-    if _helper.busy:
+    if for_power.busy:
         raise Conflict("Another power analysis is running. Try again in a minute.")
-    return _helper.run_once(power_view, study_text, presentation, assumed)
+    return for_power.run(power_view, study_text, presentation, assumed)

@@ -15,24 +15,24 @@ from causelab.app.charts.pages import (
     warm_up,
 )
 from causelab.app.charts.render import MEDIA_TYPES, Format, data_url
-from causelab.app.plumbing.helper_process import Helper
+from causelab.app.participation.score import unscored_notice
 from causelab.app.results import words
 from causelab.app.runs import Selection
 from causelab.app.web.admin._access import may_open
+from causelab.app.web.admin._helpers import for_results
 from causelab.app.web.admin._pages import render_run, selection_at
 from causelab.app.web.context import database
 
 blueprint = Blueprint("results", __name__)
 
 MOST_KEPT = 32
-_helper = Helper(niceness=5)
 _latest: dict[tuple[Subject, str | None, bool], ResultsView] = {}
 
 
 def prepare() -> None:
     """Start this worker's helper once a researcher is about, as it takes seconds to load."""
     if may_open("admin.results.page"):
-        _helper.warm(warm_up)
+        for_results.warm(warm_up)
 
 
 @blueprint.get("/runs/<slug>/")
@@ -46,6 +46,7 @@ def page(slug: str) -> str:
         "admin/results.html",
         shown,
         view=view,
+        unscored=unscored_notice(database(), selection.run),
         said=words,
         data_url=data_url,
         rule={"alpha": ALPHA, "fewest": FEWEST_PEOPLE},
@@ -56,7 +57,9 @@ def page(slug: str) -> str:
 def figure(slug: str, name: str, format: Format) -> Response:
     """A figure as a file, whose name says its source."""
     selection = selection_at(slug)
-    content = _helper.run(figure_file, _subject(selection), selection.run.revision, name, format)
+    content = for_results.run(
+        figure_file, _subject(selection), selection.run.revision, name, format
+    )
     filename = f"{slug}-{selection.source}-{name}.{format}"
     return send_file(BytesIO(content), MEDIA_TYPES[format], True, filename, max_age=0)
 
@@ -65,7 +68,9 @@ def figure(slug: str, name: str, format: Format) -> Response:
 def report(slug: str) -> Response:
     """What `causelab report --json` prints."""
     selection = selection_at(slug)
-    return jsonify(_helper.run(report_at, _subject(selection), selection.run.revision).as_json())
+    return jsonify(
+        for_results.run(report_at, _subject(selection), selection.run.revision).as_json()
+    )
 
 
 def _subject(selection: Selection) -> Subject:
@@ -76,9 +81,9 @@ def _view(selection: Selection, measure: str | None, every_model: bool) -> Resul
     subject, revision = _subject(selection), selection.run.revision
     view = _latest.get(key := (subject, measure, every_model))
     # Pages that are already open never queue for the helper, so they cannot use up the threads.
-    if view and (view.report.revision == revision or _helper.busy):
+    if view and (view.report.revision == revision or for_results.busy):
         return view
-    view = _helper.run(results_view, subject, revision, measure, every_model)
+    view = for_results.run(results_view, subject, revision, measure, every_model)
     if len(_latest) >= MOST_KEPT and key not in _latest:
         _latest.clear()
     _latest[key] = view

@@ -21,7 +21,6 @@ from causelab.app.authoring.appraisal import Verdict, forecast, forecast_figure,
 from causelab.app.authoring.library import Overtaken, Version
 from causelab.app.charts.render import MEDIA_TYPES, Format, data_url
 from causelab.app.errors import Conflict, NotFound, Refusal
-from causelab.app.plumbing.helper_process import Helper
 from causelab.app.runs import run_to_fill
 from causelab.app.store import overview, versions
 from causelab.app.studies.design import Design
@@ -36,12 +35,12 @@ from causelab.app.studies.mistakes import StudyError, unknown
 from causelab.app.studies.outline import models_of
 from causelab.app.studies.variation import variation_of
 from causelab.app.web.admin._access import accepts, actor
+from causelab.app.web.admin._helpers import for_studies
 from causelab.app.web.admin._pages import visible_runs
 from causelab.app.web.context import database
 from causelab.app.web.preview import preview_url
 
 blueprint = Blueprint("studies", __name__)
-_helper = Helper(niceness=5)
 # Room beyond the largest file, so that one a little too large gets the message about files.
 _takes_a_file = accepts(4 * LARGEST_FILE)
 
@@ -74,7 +73,7 @@ def show(study: str) -> str:
         history=history,
         runs=[run for run in visible_runs() if run.study_id == study],
         models=models_of(design),
-        forecast=_helper.run(forecast, version.text),
+        forecast=for_studies.run(forecast, version.text),
         data_url=data_url,
     )
 
@@ -89,7 +88,7 @@ def download(study: str) -> Response:
 @blueprint.get("/studies/<study>/predictions.<any(svg, pdf):format>")
 def figure(study: str, format: Format) -> Response:
     """The figure of a version's predictions, as a file."""
-    content = BytesIO(_helper.run(forecast_figure, _requested(study).text, format))
+    content = BytesIO(for_studies.run(forecast_figure, _requested(study).text, format))
     return send_file(content, MEDIA_TYPES[format], True, f"{study}-predictions.{format}", max_age=0)
 
 
@@ -144,7 +143,7 @@ def upload() -> str:
 @_takes_a_file
 def check() -> dict[str, Any]:
     """What `causelab check --json` prints."""
-    return _helper.run(verdict_on, _sent_text()).as_json()
+    return for_studies.run(verdict_on, _sent_text()).as_json()
 
 
 @blueprint.post("/editor/save")
@@ -153,7 +152,7 @@ def save() -> ResponseReturnValue:
     """Make a new version, and say where it is."""
     text = _sent_text()
     seen = request.form.get("study", ""), request.form.get("version", 0, int)
-    if (verdict := _helper.run(verdict_on, text)).mistakes:
+    if (verdict := for_studies.run(verdict_on, text)).mistakes:
         return verdict.as_json(), 422
     try:
         saved = library.save(database(), text, seen, actor())
