@@ -46,5 +46,6 @@ class Commands(click.Group):
 @click.version_option(package_name="causelab")
 def main() -> None:
     """Run causal-reasoning experiments and score them against the models."""
-    # Otherwise Python spends a tenth of a second on its last search for garbage.
+    # Otherwise Python spends a tenth of a second on garbage as it starts, and again as it ends.
+    gc.set_threshold(50_000)
     atexit.register(gc.freeze)
