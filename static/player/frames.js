@@ -17,6 +17,7 @@ export const BEFORE_START = -0.001;
 const WARM_UP = 15;
 // The display lags for some frames around a stall.
 const NEAR = 3;
+const LATE = 1.5;
 
 /**
  * Resolves to the viewing, or to nothing if the scene must start again.
@@ -34,6 +35,7 @@ export function playFrames({ events, duration }, { canvas, draw, onEvent, isOver
   let frame = 0;
   let origin = NaN;
   let longest = 0;
+  let behind = false;
   let wasHidden = false;
   const onHide = () => {
     wasHidden = true;
@@ -60,10 +62,13 @@ export function playFrames({ events, duration }, { canvas, draw, onEvent, isOver
 
     const now = tidy((slot - origin) / 1000);
     const due = advance(now, frame / 1000);
-    draw(now);
+    // A late picture leaves those after it queued a frame behind, until one is left out.
+    const resting = behind && !due.length;
+    if (!resting) draw(now);
     for (const i of due) onEvent(events[i]);
     const drawn = performance.now();
     const gap = Math.round(100 * Math.max(slot - last.slot, drawn - last.drawn)) / 100 || 0;
+    behind = !resting && (behind || gap > LATE * frame);
     recent = [...recent.slice(-NEAR), { gap, due }];
     for (const i of due) frame_gaps_ms[i] = Math.max(...recent.slice(-NEAR).map((f) => f.gap));
     for (const i of recent.flatMap((f) => f.due)) {
