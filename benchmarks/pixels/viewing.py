@@ -42,6 +42,7 @@ class Condition:
     hz: int = 60
     slowdown: int = 1
     stalls: bool = False
+    viewings: int = 1
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,19 @@ STALL = """([at, ms]) => {
     done = time - start >= at;
   });
 }"""
+UNDRAWN = """() => {
+  const ctx = document.querySelector("canvas").getContext("2d");
+  let mark = "-";
+  window.painted = "";
+  ctx.setTransform = (...matrix) => {
+    mark = "x";
+    CanvasRenderingContext2D.prototype.setTransform.apply(ctx, matrix);
+  };
+  display.observers.push(() => {
+    if (ctx.canvas.closest(".playing")) painted += mark;
+    mark = "-";
+  });
+}"""
 # Random trees of anchors, on displays of odd rates whose stamps jitter.
 WORST_DELAY = """async () => {
   const main = document.querySelector("script[type=module]").src;
@@ -117,6 +130,15 @@ def test_a_stall_is_logged_as_seen_and_flagged_and_leaves_no_drift(link, person,
     assert effect.mistimed
     assert [event.shown for event in later] == pytest.approx([e.planned for e in later], abs=1e-3)
     assert not any(event.mistimed for event in later)
+
+
+@pytest.mark.parametrize("frames", [4, 5, 6, 7])
+def test_after_a_stall_one_frame_is_left_out_but_never_an_event_s(frames, link, person, stored):
+    someone = at_the_pond(person(60, paint=True, viewport=NARROW), link())
+    someone.page.evaluate(STALL, [1000 * (16 / 60 + 1.19), 1000 * (frames + 0.5) / 60])
+    someone.page.evaluate(UNDRAWN)
+    watch(someone, stored)
+    assert someone.page.evaluate("painted").strip("-").count("-") == 1
 
 
 def test_any_tree_of_anchors_keeps_its_delays(link, page):
