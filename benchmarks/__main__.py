@@ -11,7 +11,17 @@ from benchmarks.figures import HEADER, Row, machine
 from benchmarks.rig import Rig
 from benchmarks.scratch import cache_bytecode
 
-PARTS = ("throughput", "export", "growth", "dashboard", "timing", "bytes", "models", "commands")
+PARTS = (
+    "throughput",
+    "export",
+    "growth",
+    "dashboard",
+    "timing",
+    "bytes",
+    "models",
+    "commands",
+    "forms",
+)
 
 
 @click.command()

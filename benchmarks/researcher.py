@@ -2,7 +2,11 @@
 
 import re
 import urllib.request
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import urlencode
+
+from werkzeug.test import encode_multipart
 
 from benchmarks.platforms.causelab_server import Causelab
 from causelab.app.export.files import FILES
@@ -11,13 +15,15 @@ from tests.support.admin import PASSWORD, new_account
 LONGEST_WAIT = 600
 
 
-def download(url: str, opener: urllib.request.OpenerDirector | None = None) -> int:
+def download(
+    url: str | urllib.request.Request, opener: urllib.request.OpenerDirector | None = None
+) -> int:
     """Read a reply to its end, uncompressed, and return its size in bytes."""
     try:
         with (opener or urllib.request.build_opener()).open(url, timeout=LONGEST_WAIT) as reply:
             return sum(map(len, iter(lambda: reply.read(2**20), b"")))
     except OSError as error:
-        error.add_note(f"The address was {url}")
+        error.add_note(f"The address was {getattr(url, 'full_url', url)}")
         raise
 
 
@@ -28,12 +34,25 @@ class Researcher:
         self.url = server.url
         self.run_path = f"/admin/runs/{server.run.slug}"
         self._opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor())
-        with self._opener.open(f"{self.url}/admin/sign-in") as page:
-            token = re.findall(r'name="csrf_token" value="([^"]+)"', page.read().decode())[0]
+        sign_in, token = f"{self.url}/admin/sign-in", self._token_on("sign-in")
         form = {"name": new_account(server.database), "password": PASSWORD, "csrf_token": token}
-        with self._opener.open(page.url, urlencode(form).encode()) as reply:
-            if reply.url == page.url:
+        with self._opener.open(sign_in, urlencode(form).encode()) as reply:
+            if reply.url == sign_in:
                 raise RuntimeError("The sign-in failed.")
+        self._token = self._token_on("password")
+
+    def _token_on(self, page: str) -> str:
+        with self._opener.open(f"{self.url}/admin/{page}") as reply:
+            return str(re.findall(r'name="csrf_token" value="([^"]+)"', reply.read().decode())[0])
+
+    def post(self, path: str, fields: Mapping[str, Any]) -> int:
+        """Send a form, in which a file is a `FileStorage`, and fetch the page that it leads to."""
+        boundary, body = encode_multipart(fields)
+        headers = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+        request = urllib.request.Request(
+            self.url + path, body, headers | {"X-CSRFToken": self._token}
+        )
+        return download(request, self._opener)
 
     def get(self, path: str) -> int:
         """Fetch any page of the server."""

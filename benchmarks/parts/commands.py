@@ -1,6 +1,5 @@
 """Every command and every page of the dashboard, on small and large inputs."""
 
-import csv
 import shlex
 from collections.abc import Iterator
 from contextlib import closing
@@ -9,24 +8,19 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from benchmarks.clones import fill_causelab
 from benchmarks.costs import command, timed
 from benchmarks.figures import Row, alone, at_most, compare, in_turn
+from benchmarks.inputs import CODED, STUDY, prepare_inputs
 from benchmarks.platforms import causelab_server
 from benchmarks.platforms.causelab_server import SLUG, Causelab
 from benchmarks.researcher import Researcher, download
 from benchmarks.rig import Rig
 from benchmarks.scratch import CAUSELAB, serving
-from causelab.app.importing.answer_sheet import blank_sheet
 from causelab.app.settings import Settings
-from causelab.app.simulate import simulate
 from causelab.app.store.tables import Participants
-from causelab.app.studies.load import study_text
 from causelab.app.web import create_app
 from tests.support.postgres import free_port
 
-STUDY = "pond-classification"
-CODED = "coded"
 INSTANT = ("--help", "studies")
 OF_ONE_SIZE = (
     f"new mine --from {STUDY}",
@@ -60,7 +54,9 @@ def measure(rig: Rig) -> Iterator[Row]:
         seconds = [command(urls[1], line).seconds for _ in range(2 * rig.repeats)]
         yield alone(f"`{line}`", "s", seconds, at_most(0.3, "s"))
     with causelab_server.start(urls[0]) as large, causelab_server.start(urls[1]) as small:
-        folders = [_inputs(rig, server, people) for server, people in ((large, many), (small, few))]
+        folders = [
+            prepare_inputs(rig, server, people) for server, people in ((large, many), (small, few))
+        ]
         yield from _pages(rig, large, small)
 
     def run(line: str, url: str, folder: Path, people: int) -> float:
@@ -75,26 +71,6 @@ def measure(rig: Rig) -> Iterator[Row]:
         yield alone(f"`{line}`", "s", [run(line, urls[1], folders[1], few)])
     for line in "serve", "demo":
         yield alone(f"`{line}`, to its first reply", "s", [_start_up(rig, line)])
-
-
-def _inputs(rig: Rig, server: Causelab, people: int) -> Path:
-    """Add a run with answers to code, and return a folder with files for the commands to read."""
-    coded = causelab_server.open_run(server.database, study_text("pond-discovery"), CODED)
-    simulate(server.database, coded, 12, seed=0)
-    fill_causelab(server.database.url.replace("+psycopg", ""), coded.id, people)
-
-    folder, (header, *blanks) = rig.folder(), blank_sheet(server.run.design)
-    with (folder / "answers.csv").open("w") as file:
-        rows = [
-            [f"p{person}", *row[1:4], (person + place) % 101, *row[5:]]
-            for person in range(people)
-            for place, row in enumerate(blanks)
-            if row[0] == "p1"
-        ]
-        csv.writer(file).writerows([header, *rows])
-    pairs = (f"{10 * n},lure\n{10 * n + 1 + n % 7 / 10},effect\n" for n in range(people // 10))
-    (folder / "log.csv").write_text("time,event\n" + "".join(pairs))
-    return folder
 
 
 def _pages(rig: Rig, large: Causelab, small: Causelab) -> Iterator[Row]:
