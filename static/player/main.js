@@ -1,7 +1,7 @@
 // A visit from end to end: the device check, consent, a place, the steps and the way out.
 
 import { atApi, atRun, insist, Refusal } from "./api.js";
-import { button, config, find, heading, make, reload, say, show, takeOver } from "./page.js";
+import { button, config, find, fits, heading, make, reload, say, show, takeOver } from "./page.js";
 import { forget, keep, randomToken, restore, saved } from "./saved.js";
 import { playPlan } from "./steps.js";
 
@@ -57,7 +57,6 @@ function choose(content, ...messages) {
 }
 
 function wideEnough() {
-  const fits = matchMedia(`(min-width: ${config.min_width}px)`);
   if (fits.matches) return true;
   return new Promise((resolve) => {
     fits.onchange = () => resolve(true);

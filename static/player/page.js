@@ -8,6 +8,8 @@ export const find = (/** @type {string} */ selector) =>
 /** @type {import("./types.js").Config} */
 export const config = JSON.parse(find("#config").textContent);
 
+export const fits = matchMedia(`(min-width: ${config.min_width}px)`);
+
 /** @type {(message: string, values?: Record<string, unknown>) => string} */
 export const say = (message, values = {}) =>
   config.messages[message].replace(/\{(\w+)\}/g, (_, name) => String(values[name]));

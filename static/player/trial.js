@@ -1,7 +1,7 @@
 // A trial's scene, with its start button, captions, tones and game.
 
 import { BEFORE_START, playFrames } from "./frames.js";
-import { button, focusOn, make, say } from "./page.js";
+import { button, fits, focusOn, make, say } from "./page.js";
 import { createStage, loadScene } from "./stage.js";
 
 /** @import {SceneEvent, Timeline} from "../scenes/types.js" */
@@ -47,7 +47,12 @@ export async function setScene(/** @type {Timeline} */ planned) {
     const curtain = make("div.curtain", {}, again && make("p.notice", {}, say("replay")));
     picture.append(curtain);
     if (again) focusOn(curtain);
-    await new Promise((start) => curtain.append(button("start", () => start(tones?.wake()))));
+    const narrow = make("p.notice", { role: "alert" }, say("too_narrow"));
+    await new Promise((resolve) => {
+      const start = button("start", () => resolve(tones?.wake()));
+      curtain.append(fits.matches ? start : narrow);
+      fits.onchange = () => curtain.lastChild.replaceWith(fits.matches ? start : narrow);
+    });
     curtain.remove();
   }
 

@@ -72,8 +72,9 @@ function field(/** @type {Question} */ question, /** @type {number} */ index) {
     /** Resolves to the input if it needs putting right. */
     async check() {
       const blank = !optional && !control.typed().trim();
-      error.textContent = (await control.fault?.()) ?? (blank ? say("required") : "");
-      return error.textContent && (element.querySelector("fieldset fieldset input") ?? input);
+      const fault = (await control.fault?.()) ?? (blank ? say("required") : null);
+      error.textContent = fault;
+      return fault !== null && (element.querySelector("fieldset fieldset input") ?? input);
     },
     answer() {
       const typed = wellFormed(control.typed());

@@ -39,7 +39,7 @@ export function control(_, onChange) {
     if (reading.value !== null) return;
     if (!reading.choices.length || asked !== typed()) return say("percent_unclear");
     offer(reading.choices);
-    return say("required");
+    return "";
   }
 
   const element = make("div", {}, make("p.hint", {}, say("percent_hint")), input, which);

@@ -18,7 +18,8 @@
  * @typedef {object} Control
  * @property {HTMLElement} element
  * @property {() => string} typed Empty for no answer.
- * @property {() => string | undefined | Promise<string | undefined>} [fault] What to put right.
+ * @property {() => string | undefined | Promise<string | undefined>} [fault] What to put right. It is
+ *   empty if the control has itself asked for more.
  * @property {() => string | undefined} [meant]
  * @property {() => void} [clear] For controls that the person cannot empty themselves.
  */

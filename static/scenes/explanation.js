@@ -1,7 +1,7 @@
 // The debrief's picture: the story's causal graph, and its numbers as one mark for each member.
 
 import { arrow, PAPER, plaque } from "./kit/diagram.js";
-import { at, box, clamp, fill, INK, oval, TEAL, WHITE } from "./kit/paint.js";
+import { at, box, clamp, INK, oval, stroke, TEAL, WHITE } from "./kit/paint.js";
 import { isRightToLeft, wrap, write } from "./kit/text.js";
 
 /** @import {Ctx} from "./kit/paint.js" */
@@ -13,11 +13,14 @@ const GAP = 12;
 const ARROW = 44;
 const SIDE_BY_SIDE = 640;
 
-/** Each is 10 units across, and differs in shape and weight as well as colour. @type {Record<string, (ctx: Ctx) => void>} */
+/**
+ * Each is 10 units across, and has no hue, since a story may be about colours.
+ * @type {Record<string, (ctx: Ctx) => void>}
+ */
 const MARKS = {
-  hit: (ctx) => oval(ctx, "#c23b2b", 0, 0, 4.5),
-  "false-alarm": (ctx) => fill(ctx, "#e09a12", "M0-4.6L4.8 4H-4.8Z"),
-  rest: (ctx) => box(ctx, "#b3bccc", -2.6, -2.6, 5.2, 5.2, 1.2),
+  hit: (ctx) => oval(ctx, "#1f1a26", 0, 0, 4.5),
+  "false-alarm": (ctx) => stroke(ctx, INK, 1.3, "M0-3.9L4 3.5H-4Z"),
+  rest: (ctx) => box(ctx, "#c2c0c8", -2.6, -2.6, 5.2, 5.2, 1.2),
 };
 
 /** Each node's row: effects lie below their causes, and a first cause just above its first effect. */
@@ -55,9 +58,14 @@ function graph(setting, width, font) {
         const lean = (b.x - a.x) / 6;
         arrow(ctx, [a.x + lean, a.y + tall / 2 + 4], [b.x - 2 * lean, b.y - tall / 2 - 3]);
       } else {
-        // Goes round the rows between.
+        // Goes round the rows between, from its side if there is room.
         const edge = ((a.x < 0 ? -1 : 1) * (pitch - GAP + 8)) / 2;
-        arrow(ctx, [a.x + edge, a.y], [b.x + edge, b.y], [a.x + edge * 1.8, (a.y + b.y) / 2]);
+        if (Math.abs(a.x + edge * 1.4) < width / 2) {
+          arrow(ctx, [a.x + edge, a.y], [b.x + edge, b.y], [a.x + edge * 1.8, (a.y + b.y) / 2]);
+        } else {
+          const x = a.x + edge * 0.7;
+          arrow(ctx, [x, a.y + tall / 2 + 4], [b.x + edge, b.y], [x, b.y]);
+        }
       }
     }
   };

@@ -71,6 +71,18 @@ def test_a_narrow_window_can_leave_or_be_widened(prolific, person, nobody_enroll
     expect(page.get_by_role("button", name="I agree to take part")).to_be_visible()
 
 
+def test_no_scene_starts_in_a_window_that_has_since_narrowed(link, person):
+    someone = person(viewport={"width": 844, "height": 390})
+    someone.join(link(top="quality.min_width = 600")).play_until(lambda step: "timeline" in step)
+    curtain = someone.page.locator(".curtain")
+    someone.page.set_viewport_size({"width": 390, "height": 844})
+    expect(curtain).to_contain_text("too narrow")
+    expect(curtain.get_by_role("button")).to_have_count(0)
+    someone.page.set_viewport_size({"width": 844, "height": 390})
+    expect(curtain).to_have_text("Start")
+    expect(someone.finish().page.locator("code")).to_be_visible()
+
+
 def test_a_paused_run_turns_newcomers_away_and_lets_others_finish(prolific, link, person, server):
     url = prolific()
     early, reading, late = person().join(url), person().page, person().page

@@ -37,6 +37,8 @@ def test_blank_and_unclear_answers_are_asked_again_on_the_spot(asked, answers):
     age.fill("7")
     age.press("Enter")
     expect(page.locator("#error-2")).to_contain_text("from 16 to 120")
+    expect(page.get_by_label("25%", exact=True)).to_be_focused()
+    expect(page.locator("#error-0")).to_be_empty()
     page.get_by_label("25%", exact=True).check()
     age.fill("")
     percent, *blanks = answers()

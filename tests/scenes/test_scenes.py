@@ -117,7 +117,7 @@ def test_the_diagram_has_only_the_links_it_is_given(camera):
 
 def test_the_frequency_picture_has_a_mark_for_each_member(camera):
     frames = [camera.frame(explanation(hits=hits), room=960) for hits in (0, 10, 40)]
-    none, ten, forty = ((frame[..., :3] == (194, 59, 43)).all(axis=2).sum() for frame in frames)
+    none, ten, forty = ((frame[..., :3] == (31, 26, 38)).all(axis=2).sum() for frame in frames)
     assert (forty - none) / (ten - none) == pytest.approx(4, rel=0.05)
 
 
