@@ -27,6 +27,8 @@ class Curve:
     """Empty if the population says nothing about the claim's measure."""
     enough: int | None
     """The smallest of those numbers from which the power stays at 80% or more."""
+    too_few: int | None
+    """The largest at which it is less. What is really needed lies between the two."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def power_curve(
         advance()
     last_short = max((n for n in power if power[n] < ENOUGH_POWER), default=0)
     enough = min((n for n in power if n > last_short), default=None)
-    return Curve(claim.test.name, claim.test.claim, power, enough)
+    return Curve(claim.test.name, claim.test.claim, power, enough, last_short or None)
 
 
 def recovery(

@@ -58,8 +58,8 @@ def _of_effect(claim: Claim, result: Result, direction: Difference | None) -> Ju
         # The test weighs more than this difference: every kind of answer, say, or their ranks.
         return ruling(
             "replicated",
-            "The planned test rules out chance, and the difference runs as claimed, "
-            "though its size is uncertain.",
+            "The conditions differ by the planned test, and in the claimed direction. "
+            "This one difference, taken alone, could be chance.",
         )
     if low > 0:
         return ruling("replicated", "The difference is beyond chance, and as claimed.")

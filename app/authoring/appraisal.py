@@ -103,7 +103,7 @@ def forecast_figure(text: str, format: Format) -> bytes:
     """The figure of a study's predictions."""
     if not 0 < len(rows := _rows(text)) <= MOST_DRAWN:
         raise NotFound(f"A figure needs 1 to {MOST_DRAWN:,} predictions, not {len(rows):,}.")
-    return render(study_figure(check_study_file(text).study.title, rows), format)
+    return render(study_figure(check_study_file(text), rows), format)
 
 
 @lru_cache(maxsize=32)

@@ -45,7 +45,12 @@ def _curves(power: Power) -> Spec:
 def _recovery(power: Power) -> Spec:
     label = {row.model: wrapped(row.label, 16) for row in power.recovery}
     rows = [
-        {"true": label[row.model], "first": label[first], "share": share}
+        {
+            "true": label[row.model],
+            "first": label[first],
+            "share": share,
+            "text": f"{100 * share:.0f}%",
+        }
         for row in power.recovery
         for first, share in row.ranked_first.items()
     ]
@@ -67,7 +72,7 @@ def _recovery(power: Power) -> Spec:
             },
             {
                 "mark": {"type": "text", "fontSize": 13},
-                "encoding": {"text": {"field": "share", "format": ".0%"}, "color": ink},
+                "encoding": {"text": {"field": "text"}, "color": ink},
             },
         ],
     }

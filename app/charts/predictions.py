@@ -10,6 +10,8 @@ import numpy as np
 
 from causelab.app.charts.render import INK, MUTED, PALETTE, RULE, Spec
 from causelab.app.event_logs.predictions import LogPrediction
+from causelab.app.studies.design import Design
+from causelab.app.studies.outline import models_of
 from causelab.models.events import BACKGROUND, Posterior
 
 MAX_LOGS = 12
@@ -159,7 +161,7 @@ def _numbers(label: str) -> list[float]:
     return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", label)]
 
 
-def study_figure(title: str, rows: Sequence[Mapping[str, Any]]) -> Spec:
+def study_figure(design: Design, rows: Sequence[Mapping[str, Any]]) -> Spec:
     """A panel for each model. A condition's trials differ in colour if few, else get a row each."""
     varying = [field for field in ("trial", "question") if len({row[field] for row in rows}) > 1]
     items = [", ".join(row[field] for field in varying) for row in rows]
@@ -169,11 +171,16 @@ def study_figure(title: str, rows: Sequence[Mapping[str, Any]]) -> Spec:
     for row in rows:
         by_unit.setdefault(row["unit"], []).append(row["prediction"])
     ends = {unit: {"least": min(own), "most": max(own)} for unit, own in by_unit.items()}
+    labels = {model.id: model.label for model in models_of(design)}
+    panels = {
+        (row["model"], row["unit"]): f"{labels[row['model']]} ({row['unit']})" for row in rows
+    }
+    in_order = [panels[key] for model in labels for key in panels if key[0] == model]
     values = [
         {
             **ends[row["unit"]],
-            "panel": f"{row['model']} ({row['unit']})",
-            "row": f"{row['condition']}: {item}" if many else row["condition"],
+            "panel": panels[row["model"], row["unit"]],
+            "row": design.label_of(row["condition"]) + (f": {item}" if many else ""),
             "item": item,
             "prediction": row["prediction"],
         }
@@ -190,9 +197,12 @@ def study_figure(title: str, rows: Sequence[Mapping[str, Any]]) -> Spec:
         encoding["yOffset"] = {"field": "item", "scale": {"domain": distinct}}
         encoding["color"] = {**encoding["yOffset"], "title": None}
     return {
-        "title": {"text": title, "subtitle": "What the models predict for the trials as planned"},
+        "title": {
+            "text": design.study.title,
+            "subtitle": "What the models predict for the trials as planned",
+        },
         "data": {"values": values},
-        "facet": {"field": "panel", "sort": list(dict.fromkeys(v["panel"] for v in values))},
+        "facet": {"field": "panel", "sort": in_order},
         "columns": 4,
         "spec": {
             "width": 190,

@@ -176,7 +176,7 @@ def study(study: str, plot: Path | None, as_json: bool) -> None:
         raise Refusal(f"No model predicts a question of {study}, so there is nothing to draw.")
     show(as_json, rows, _study_table(rows) if rows else f"No model predicts a question of {study}.")
     if plot:
-        _draw(study_figure(design.study.title, rows), plot)
+        _draw(study_figure(design, rows), plot)
 
 
 def _study_table(rows: list[dict[str, Any]]) -> str:

@@ -79,9 +79,9 @@ def _readme(export: Export) -> str:
     return (
         f"# {export.selection.run.study.title}\n\n{metadata.description(export)}\n\n"
         f"| File | Holds |\n|---|---|\n{rows}\n"
-        "Everyone who enrolled is here: analyse the rows where `included` is true. Text that a\n"
-        "spreadsheet might run as a formula starts with an added apostrophe, which the loaders\n"
-        "remove.\n"
+        "Everyone who enrolled is here: analyse the rows where `included` is true. An interim\n"
+        "report also counts people who were still taking part. Text that a spreadsheet might run\n"
+        "as a formula starts with an added apostrophe, which the loaders remove.\n"
     )
 
 

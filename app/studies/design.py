@@ -64,6 +64,12 @@ class Design:
         """The levels that hold throughout one person's study."""
         return self.groups[group] | self.variants[variant]
 
+    def label_of(self, name: str) -> str:
+        """A group's or a condition's levels, in a few words."""
+        levels = self.groups[name] if name in self.groups else self.conditions[name]
+        words = (f.worded(levels[f.name]) for f in self._design if f.name in levels)
+        return " · ".join(words) or "Everyone"
+
     def condition_of(self, levels: Mapping[str, Level]) -> str:
         """The id of a step's condition, or of its group if it is outside the within factors."""
         complete = all(factor.name in levels for factor in self._design)

@@ -1,5 +1,6 @@
 """The top level of a study file."""
 
+import re
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -35,6 +36,13 @@ class Factor(Declared):
         if len(self.level_labels) not in (0, len(self.levels)):
             raise ValueError("level_labels needs one label for each level")
         return self
+
+    def worded(self, level: Level) -> str:
+        """A level's label, or else the level with the unit that ends the factor's label."""
+        if self.level_labels:
+            return self.level_labels[self.levels.index(level)]
+        unit = not isinstance(level, str) and re.search(r"\((.+)\)$", self.label)
+        return f"{as_text(level)} {unit[1]}" if unit else as_text(level)
 
     @cached_property
     def has_words(self) -> bool:

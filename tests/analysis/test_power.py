@@ -21,7 +21,7 @@ def claim(study, name):
 def test_cab_at_the_published_rates():
     curve = power_curve(claim("cab", "scenario"), PUBLISHED, Noise(), [12, 24], 2000, seed=0)
     assert curve.power == pytest.approx({12: 0.63, 24: 0.93}, abs=0.025)
-    assert curve.enough == 24
+    assert (curve.too_few, curve.enough) == (12, 24)
 
 
 @pytest.mark.parametrize(

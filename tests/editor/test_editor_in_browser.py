@@ -63,7 +63,7 @@ def test_copy_edit_mend_save_preview_and_start_a_run(page, server, name):
     replace(page, "table = 20", "table = 0.25")
     page.get_by_role("button", name="Save as a new version").click()
     expect(page.get_by_role("status")).to_contain_text("Saved as version 2")
-    expect(page.get_by_role("row", name="faded-paint")).to_contain_text("34.62")
+    expect(page.get_by_role("row", name="Faded paint")).to_contain_text("34.62")
     assert page.get_by_alt_text("predictions").evaluate("image => image.naturalWidth")
     assert not Axe().run(page).violations_count
     assert "After years of sun" in json.dumps(preview(page, label="Faded paint").steps)

@@ -48,6 +48,13 @@ def test_each_version_has_its_own_file_and_predictions(client):
     assert client.get("/admin/studies/mine?version=3").status_code == 404
 
 
+def test_predictions_name_conditions_and_models_in_words(client):
+    for path in "", "/predictions.svg":
+        text = client.get(f"/admin/studies/pond-discovery{path}").text
+        assert "0.1 s · None" in text
+        assert ">0.1_0<" not in text.replace('value="0.1_0"', "")
+
+
 def test_nothing_overwrites_a_built_in_study_or_another_of_ones_own(client):
     (mistake,) = send(client, "/save", study_text("cab") + "# mine").json["mistakes"]
     assert (mistake["line"], mistake["place"]) == (1, "id")

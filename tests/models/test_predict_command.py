@@ -164,7 +164,7 @@ def test_a_studys_predictions_are_listed_and_drawn(tmp_path):
     rows = predicted("study", "cab", "--plot", tmp_path / "cab.svg")
     [row] = [r for r in rows if (r["condition"], r["model"]) == ("faded-paint", "causal-bayes")]
     assert row["prediction"] == approx(41.3793, abs=1e-4) and row["trial"] and row["question"]
-    assert "faded-paint" in (tmp_path / "cab.svg").read_text()
+    assert "Faded paint" in (tmp_path / "cab.svg").read_text()
     assert "41.379" in run("study", "cab").stdout
 
 

@@ -1,11 +1,10 @@
 """Plain words for the names that the tables use. Templates have this module as `words`."""
 
-import re
 from collections.abc import Iterable, Mapping
 
-from causelab.app.studies.declared import Level, as_text
+from causelab.app.analysis.verdicts import FEWEST_PEOPLE as FEWEST_PEOPLE
+from causelab.app.studies.declared import Level
 from causelab.app.studies.design import Design
-from causelab.app.studies.format import Factor
 from causelab.app.studies.questions import Option
 
 SOURCES = {
@@ -63,30 +62,18 @@ ROLES = {
 def levels(design: Design, of: Mapping[str, Level]) -> list[tuple[str, str]]:
     """The label of each factor that has a level here, and that of its level."""
     present = (factor for factor in design.factors if factor.name in of)
-    return [(f.label or f.name.capitalize(), _level(f, of[f.name])) for f in present]
-
-
-def _level(factor: Factor, level: Level) -> str:
-    if factor.level_labels:
-        return factor.level_labels[factor.levels.index(level)]
-    unit = re.search(r"\((.+)\)$", factor.label)
-    return f"{as_text(level)} {unit[1]}" if unit and not isinstance(level, str) else as_text(level)
-
-
-def group(design: Design, name: str) -> str:
-    """A group's levels, in a few words."""
-    return " · ".join(level for _, level in levels(design, design.groups[name])) or "Everyone"
+    return [(f.label or f.name.capitalize(), f.worded(of[f.name])) for f in present]
 
 
 def group_heading(design: Design) -> str:
-    """The factors whose levels `group` gives, in the same order."""
+    """The factors whose levels a group's label gives, in the same order."""
     first = next(iter(design.groups.values()))
     return " · ".join(factor for factor, _ in levels(design, first)) or "Condition"
 
 
 def groups(design: Design) -> dict[str, str]:
     """Each group's few words, by its id."""
-    return {name: group(design, name) for name in design.groups}
+    return {name: design.label_of(name) for name in design.groups}
 
 
 def option_labels(options: Iterable[Option]) -> dict[str, str]:
