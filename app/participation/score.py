@@ -60,8 +60,8 @@ def unscored_notice(database: Database, run: Run) -> str:
         if not (late := records.queued(connection, run.id, received_by=now() - PATIENCE)):
             return ""
     return (
-        f"Records that are stored but not yet scored: {late:,}. The results and exports lack "
-        "them. If the number does not fall, the server's log says why."
+        f"Records that are stored but not yet scored: {late:,}. The results and exports may "
+        "lack them. If the number does not fall, the server's log says why."
     )
 
 
