@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from causelab.app.analysis.verdicts import ALPHA as ALPHA
 from causelab.app.analysis.verdicts import FEWEST_PEOPLE as FEWEST_PEOPLE
 from causelab.app.studies.declared import Level
 from causelab.app.studies.design import Design

@@ -5,7 +5,6 @@ from io import BytesIO
 
 from flask import Blueprint, Response, jsonify, request, send_file
 
-from causelab.app.analysis.verdicts import ALPHA, FEWEST_PEOPLE
 from causelab.app.charts.pages import (
     ResultsView,
     Subject,
@@ -49,7 +48,6 @@ def page(slug: str) -> str:
         unscored=unscored_notice(database(), selection.run),
         said=words,
         data_url=data_url,
-        rule={"alpha": ALPHA, "fewest": FEWEST_PEOPLE},
     )
 
 
