@@ -52,7 +52,8 @@ def test_predictions_name_conditions_and_models_in_words(client):
     for path in "", "/predictions.svg":
         text = client.get(f"/admin/studies/pond-discovery{path}").text
         assert "0.1 s · None" in text
-        assert ">0.1_0<" not in text.replace('value="0.1_0"', "")
+        assert ">0.1_0<" not in text
+    assert "Fixed delay (nats)" in text
 
 
 def test_nothing_overwrites_a_built_in_study_or_another_of_ones_own(client):
